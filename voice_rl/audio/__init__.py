@@ -1,0 +1,1 @@
+"""Sound: microphones, files, synthetic voices, the spectrum, noise and rooms."""

@@ -1,0 +1,124 @@
+"""Synthetic voices: espeak-ng, Flite and Piper offline, and gTTS over the network."""
+
+from __future__ import annotations
+
+import hashlib
+import io
+import os
+import subprocess
+import tempfile
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import soxr
+
+from voice_rl.audio.files import read_sound
+from voice_rl.audio.spectrum import RATE_HZ, Floats
+from voice_rl.errors import InputError
+from voice_rl.storage import write_atomically
+
+GTTS_TIMEOUT_S = 10
+
+
+@dataclass(frozen=True)
+class Voice:
+    """One speaker of one engine. Each take varies in pace and pitch, as a person's does."""
+
+    engine: str  # espeak, flite, piper or gtts
+    name: str = ""
+    language: str = "en"
+
+    def say(self, text: str, rng: np.random.Generator) -> Floats:
+        engine = {"espeak": _espeak, "flite": _flite, "piper": _piper, "gtts": _gtts}[self.engine]
+        return engine(self, text, rng)
+
+
+def espeak_variants() -> list[str]:
+    """The names of espeak-ng's speakers, each of which can speak any of its languages."""
+    rows = _run(["espeak-ng", "--voices=variant"]).splitlines()[1:]
+    names = {row.split("!v/")[1].split("  ")[0].strip() for row in rows}
+    unlike_people = ("robo", "whisper", "demonic", "fast", "anxious", "croak", "announcer", " ")
+    return sorted(name for name in names if not any(x in name.lower() for x in unlike_people))
+
+
+def _run(command: list[str], text: str = "") -> str:
+    try:
+        done = subprocess.run(command, input=text, capture_output=True, encoding="utf-8")
+    except FileNotFoundError as error:
+        raise InputError(f"{command[0]} is missing. Run: sudo apt install {command[0]}") from error
+    if done.returncode:
+        raise InputError(f"{' '.join(command[:3])} failed: {' '.join(done.stderr.split())}")
+    return done.stdout
+
+
+def _record(command: list[str], text: str) -> Floats:
+    """Runs a program that reads text on its input and writes to the file named last."""
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder, "speech.wav")
+        _run([*command, str(path)], text)
+        return read_sound(path)
+
+
+def _espeak(voice: Voice, text: str, rng: np.random.Generator) -> Floats:
+    style = ["-s", str(rng.integers(120, 195)), "-p", str(rng.integers(30, 70)), "-a", "70"]
+    return _record(["espeak-ng", "-v", f"{voice.language}+{voice.name}", *style, "-w"], text)
+
+
+def _flite(voice: Voice, text: str, rng: np.random.Generator) -> Floats:
+    stretch = f"duration_stretch={rng.uniform(0.8, 1.3):.2f}"
+    pitch = f"f0_shift={rng.uniform(0.8, 1.3):.2f}"
+    style = ["--setf", stretch, "--setf", pitch]
+    return _record(["flite", "-voice", voice.name, *style, "-f", "-", "-o"], text)
+
+
+@cache
+def _piper_model(name: str) -> Any:
+    import json
+
+    import onnxruntime
+    from huggingface_hub import hf_hub_download
+    from piper import PiperConfig, PiperVoice
+
+    locale, speaker, quality = name.split("-")
+    stem = f"{locale[:2]}/{locale}/{speaker}/{quality}/{name}.onnx"
+    model, config = (hf_hub_download("rhasspy/piper-voices", stem + x) for x in ("", ".json"))
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = 1  # Callers spread voices over the cores.
+    return PiperVoice(
+        session=onnxruntime.InferenceSession(model, options),
+        config=PiperConfig.from_dict(json.loads(Path(config).read_text("utf-8"))),
+    )
+
+
+def _piper(voice: Voice, text: str, rng: np.random.Generator) -> Floats:
+    from piper import SynthesisConfig
+
+    style = SynthesisConfig(length_scale=rng.uniform(0.85, 1.35), volume=0.7)
+    parts = list(_piper_model(voice.name).synthesize(text, style))
+    sound = np.concatenate([part.audio_float_array for part in parts])
+    return np.asarray(soxr.resample(sound, parts[0].sample_rate, RATE_HZ), np.float32)
+
+
+def _gtts(voice: Voice, text: str, rng: np.random.Generator) -> Floats:
+    """gTTS has one voice for a language, so other speakers are made by resampling it."""
+    from gtts import gTTS, gTTSError
+
+    name = hashlib.sha256(f"{voice.language}\n{text}".encode()).hexdigest()
+    cache_home = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache")
+    path = cache_home / "voice_rl" / "gtts" / f"{name}.mp3"
+    if not path.exists():
+        mp3 = io.BytesIO()
+        try:
+            gTTS(text, lang=voice.language, timeout=GTTS_TIMEOUT_S).write_to_fp(mp3)
+        except (gTTSError, ValueError, AssertionError) as error:
+            raise InputError(
+                f'gTTS could not speak "{text}": {error}. It needs the internet; espeak does not.'
+            ) from error
+        if not mp3.tell():
+            raise InputError(f'gTTS gave no sound for "{text}". Try again, or use espeak.')
+        write_atomically(path, mp3.getvalue())
+    rate = RATE_HZ * rng.uniform(0.85, 1.15)
+    return np.asarray(soxr.resample(read_sound(path), rate, RATE_HZ), np.float32)

@@ -1,0 +1,32 @@
+"""Where the package keeps its files, and writing a file so that it is whole or untouched."""
+
+from __future__ import annotations
+
+import os
+import uuid
+from pathlib import Path
+
+from voice_rl.errors import InputError
+
+BUNDLED = Path(__file__).resolve().parent / "data"
+CONFIG = BUNDLED / "config"
+
+
+def write_atomically(path: Path, content: bytes) -> None:
+    """A crash, a kill or a full disk leaves the old file as it was."""
+    target = path.resolve()  # A link keeps pointing at the file.
+    draft = target.with_name(f".{uuid.uuid4().hex}.part")
+    try:
+        target.parent.mkdir(parents=True, exist_ok=True)
+        try:
+            with draft.open("xb") as file:
+                if target.exists():
+                    draft.chmod(target.stat().st_mode)
+                file.write(content)
+                file.flush()
+                os.fsync(file.fileno())
+            draft.replace(target)
+        finally:
+            draft.unlink(missing_ok=True)
+    except OSError as error:
+        raise InputError(f'Cannot write "{path}": {error.strerror}.') from error
