@@ -1,0 +1,161 @@
+"""A brain: one safetensors file with all that was learned, its settings and a format version."""
+
+from __future__ import annotations
+
+import json
+from dataclasses import dataclass, field
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from safetensors import SafetensorError, safe_open
+from safetensors.numpy import save
+
+from voice_rl.errors import InputError
+from voice_rl.navigation.actions import BASIC, MOST_ACTIONS, Action, parse_actions
+from voice_rl.navigation.memory import IGNORE, MOST_TRIES, Try
+from voice_rl.navigation.sizes import FEATURES
+from voice_rl.navigation.utterances import LONGEST_STEPS
+from voice_rl.settings import read_yaml
+from voice_rl.storage import BUNDLED, write_atomically
+
+FORMAT = "voice_rl.brain"
+VERSION = 1
+SHIPPED = BUNDLED / "default.safetensors"
+LARGEST_BYTES = 64 * 2**20
+
+
+@cache
+def weight_shapes() -> dict[str, list[int]]:
+    return dict(json.loads((BUNDLED / "shapes.json").read_text()))
+
+
+@dataclass
+class Brain:
+    """The ear's weights, those of the actor and critic if it has them, and what was taught."""
+
+    weights: dict[str, np.ndarray]
+    move_threshold: float = 0.8
+    stop_threshold: float = 0.5
+    further_actions: tuple[Action, ...] = ()
+    tries: list[Try] = field(default_factory=list)
+
+    @property
+    def actions(self) -> tuple[Action, ...]:
+        return BASIC + self.further_actions
+
+    def has(self, part: str) -> bool:
+        return any(name.startswith(f"{part}.") for name in self.weights)
+
+    def only(self, *parts: str) -> Brain:
+        """A new brain with just these networks."""
+        return Brain({k: x for k, x in self.weights.items() if k.split(".")[0] in parts})
+
+    def add_actions(self, path: Path) -> None:
+        """Takes further actions from a YAML file. One of the same name is redefined."""
+        merged = {
+            a.name: a for a in (*self.further_actions, *parse_actions(read_yaml(path), f'"{path}"'))
+        }
+        if len(merged) > MOST_ACTIONS:
+            raise InputError(
+                f'With "{path}" the brain would have over {MOST_ACTIONS} further actions.'
+            )
+        self.further_actions = tuple(merged.values())
+
+    @classmethod
+    def load(cls, name: str | Path = "default") -> Brain:
+        """Opens a file, `default` (the shipped brain) or `blank` (it hears, but knows no word)."""
+        if name == "blank":
+            return cls.load().only("ear")
+        path = SHIPPED if name == "default" else Path(name).expanduser()
+        if not path.is_file():
+            raise InputError(f'There is no brain at "{path}". Give a file, default or blank.')
+        if path.stat().st_size > LARGEST_BYTES:
+            raise InputError(f'"{path}" is no brain: it is over {LARGEST_BYTES // 2**20} MiB.')
+        try:
+            with safe_open(path, "np") as file:
+                metadata = file.metadata() or {}
+                if metadata.get("format") != FORMAT:
+                    raise InputError(f'"{path}" is a safetensors file, but not a voice_rl brain.')
+                if (version := int(metadata["version"])) > VERSION:
+                    raise InputError(
+                        f'"{path}" has format {version}, from a newer voice_rl. Upgrade to open it.'
+                    )
+                tensors = {key: file.get_tensor(key) for key in file.keys()}
+            return _decode(tensors, json.loads(metadata["settings"]), f'The brain "{path}"')
+        except OSError as error:
+            raise InputError(f'Cannot read the brain "{path}": {error}.') from error
+        except (SafetensorError, LookupError, ValueError, TypeError, RecursionError) as error:
+            raise InputError(
+                f'The brain "{path}" is cut off, damaged or not a brain ({error}). Copy it again.'
+            ) from error
+
+    def save(self, path: Path) -> None:
+        if path.resolve() == SHIPPED.resolve():
+            raise InputError(f'"{path}" is the shipped brain, which is never overwritten.')
+        tries = list(self.tries)
+        nothing = np.zeros((0, FEATURES), np.int8)
+        tensors = {
+            **self.weights,
+            "taught.features": np.concatenate([nothing, *(one.features for one in tries)]),
+            "taught.steps": np.array([len(one.features) for one in tries], np.int32),
+            "taught.rewards": np.array([one.reward for one in tries], np.float32),
+        }
+        settings = {
+            "move_threshold": self.move_threshold,
+            "stop_threshold": self.stop_threshold,
+            "actions": {
+                a.name: {"x": a.x, "y": a.y, "holds": a.holds} for a in self.further_actions
+            },
+            "tried": [one.action for one in tries],
+        }
+        metadata = {"format": FORMAT, "version": str(VERSION), "settings": json.dumps(settings)}
+        contiguous = {key: np.ascontiguousarray(x) for key, x in tensors.items()}
+        write_atomically(path, save(contiguous, metadata))
+
+
+def _decode(tensors: dict[str, np.ndarray], settings: Any, source: str) -> Brain:
+    if not all(np.isfinite(x).all() for x in tensors.values()):
+        raise ValueError("some numbers are not finite")
+    features, steps, rewards = (
+        tensors.pop(f"taught.{x}") for x in ("features", "steps", "rewards")
+    )
+    brain = Brain(
+        tensors,
+        float(settings["move_threshold"]),
+        float(settings["stop_threshold"]),
+        parse_actions(settings["actions"], source),
+    )
+    parts = tuple(part for part in ("actor", "critic") if brain.has(part))
+    expected = {k: x for k, x in weight_shapes().items() if k.startswith(("ear", *parts))}
+    if {key: list(x.shape) for key, x in tensors.items()} != expected:
+        raise ValueError("its networks have other sizes")
+    if not (0 < brain.move_threshold <= 1 and 0 < brain.stop_threshold <= 1):
+        raise ValueError("its thresholds are not between 0 and 1")
+    if (
+        len(steps) > MOST_TRIES
+        or not ((steps > 0) & (steps <= LONGEST_STEPS)).all()
+        or (features.dtype, features.shape) != (np.int8, (steps.sum(), FEATURES))
+        or not set(settings["tried"]) <= {IGNORE, *(action.name for action in brain.actions)}
+    ):
+        raise ValueError("its taught words do not add up")
+    sounds = np.split(features, np.cumsum(steps))[:-1]
+    for sound, action, reward in zip(sounds, settings["tried"], rewards, strict=True):
+        brain.tries.append(Try(sound, action, float(reward)))
+    return brain
+
+
+def refuse_to_replace(path: Path) -> None:
+    """Raises unless writing a new brain here loses nothing that a person made."""
+    if path.resolve() == SHIPPED.resolve():
+        raise InputError(f'"{path}" is the shipped brain, which is never overwritten.')
+    if path.exists():
+        try:
+            taught = Brain.load(path).tries
+        except InputError as error:
+            raise InputError(f'"{path}" exists and is no brain. Choose another name.') from error
+        if taught:
+            raise InputError(
+                f'"{path}" holds taught words that would be lost. Choose another name.'
+            )

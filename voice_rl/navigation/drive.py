@@ -1,0 +1,110 @@
+"""From commands to velocities: limited, ramped, and always coming to an end."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from voice_rl.navigation.actions import Action
+from voice_rl.settings import setting
+
+RATE_HZ = 25
+GUESS_SPEED = 0.5  # of the usual speed
+ZEROS = 3  # One message could be lost.
+
+
+class Velocity(NamedTuple):
+    """In the robot's frame, as REP 103 has it: m/s, and rad/s anticlockwise."""
+
+    forward: float = 0.0
+    left: float = 0.0
+    turn: float = 0.0
+
+
+STILL = Velocity()
+
+
+@dataclass(frozen=True)
+class Limits:
+    base: str = setting(
+        "differential",
+        "Whether left and right turn the robot or slide it",
+        choices=("differential", "holonomic"),
+    )
+    speed: float = setting(0.15, "Top speed, in m/s", (0.0, 2.0), live=True)
+    turn_speed: float = setting(0.6, "Top turning speed, in rad/s", (0.0, 3.0), live=True)
+    acceleration: float = setting(0.5, "In m/s²; stopping is never ramped", (0.05, 50.0), live=True)
+    turn_acceleration: float = setting(2.0, "In rad/s²", (0.1, 50.0), live=True)
+    hold_s: float = setting(1.0, "How long a command lasts", (0.1, 10.0), live=True)
+    continuous: bool = setting(False, "Keep going until stop, or until longest_s", live=True)
+    longest_s: float = setting(10.0, "No command lasts longer than this", (0.1, 60.0), live=True)
+
+
+class Drive:
+    """Times are seconds on any steady clock."""
+
+    def __init__(self, limits: Limits) -> None:
+        self.limits = limits
+        self._action: Action | None = None
+        self._guess = False
+        self._velocity = STILL
+        self._began_s = self._updated_s = 0.0
+        self._zeros_due = 0
+
+    @property
+    def moving(self) -> bool:
+        return self._action is not None
+
+    def start(self, action: Action, now_s: float, guess: bool = False) -> None:
+        if not action.moves:
+            self.stop()
+            return
+        if not self.moving:
+            self._updated_s = now_s - 1 / RATE_HZ
+        self._action, self._guess, self._began_s = action, guess, now_s
+
+    def stop(self) -> None:
+        self._action, self._velocity, self._zeros_due = None, STILL, ZEROS
+
+    def velocity(self, now_s: float) -> Velocity | None:
+        """What to publish now. None while idle, so that others can use the base."""
+        if self._action and now_s - self._began_s >= self._duration_s(self._action):
+            self.stop()
+        if self._action:
+            elapsed_s, self._updated_s = min(now_s - self._updated_s, 2 / RATE_HZ), now_s
+            self._velocity = self._ramped(self._target(self._action), elapsed_s)
+            return self._velocity
+        if self._zeros_due:
+            self._zeros_due -= 1
+            return STILL
+        return None
+
+    def _duration_s(self, action: Action) -> float:
+        limits = self.limits
+        if self._guess:
+            return min(limits.hold_s, limits.longest_s, 1.0)
+        return min(
+            math.inf if limits.continuous else limits.hold_s * action.holds, limits.longest_s
+        )
+
+    def _target(self, action: Action) -> Velocity:
+        limits, share = self.limits, GUESS_SPEED if self._guess else 1.0
+        if limits.base == "differential":
+            return Velocity(
+                action.y * limits.speed * share, 0.0, -action.x * limits.turn_speed * share
+            )
+        speed = limits.speed * share / max(math.hypot(action.x, action.y), 1.0)
+        return Velocity(action.y * speed, -action.x * speed)
+
+    def _ramped(self, target: Velocity, elapsed_s: float) -> Velocity:
+        """Only speeding up is ramped: motion that is no longer asked for ends at once."""
+        kept = [
+            math.copysign(min(abs(now), abs(goal)), goal) if now * goal > 0 else 0.0
+            for now, goal in zip(self._velocity, target, strict=True)
+        ]
+        gaps = [goal - now for now, goal in zip(kept, target, strict=True)]
+        linear = self.limits.acceleration * elapsed_s / max(math.hypot(*gaps[:2]), 1e-9)
+        angular = self.limits.turn_acceleration * elapsed_s / max(abs(gaps[2]), 1e-9)
+        shares = (linear, linear, angular)
+        return Velocity(*(v + g * min(s, 1.0) for v, g, s in zip(kept, gaps, shares, strict=True)))

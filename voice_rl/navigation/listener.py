@@ -1,0 +1,72 @@
+"""Sound in, commands out. The policy node, `listen`, `eval` and `teach` all run this object."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from voice_rl.audio.spectrum import BANDS, FRAMES_PER_STEP, STEP_S, Floats, SpectrumStream
+from voice_rl.errors import InputError
+from voice_rl.navigation.actions import BASIC
+from voice_rl.navigation.arbiter import Arbiter, Command
+from voice_rl.navigation.brain import Brain
+from voice_rl.navigation.memory import TaughtMemory
+from voice_rl.navigation.quiet import QuietFilter
+from voice_rl.navigation.runtime import Hearing
+from voice_rl.navigation.trigger import Trigger
+
+_STEPS_AT_ONCE = 256
+
+
+class Listener:
+    """Listens to one continuous stream. How it is cut into chunks does not change the commands.
+
+    The actor proposes commands; the taught memory overrides it where it knows the word. With
+    `learning`, a word that neither knows is answered with a guess.
+    """
+
+    def __init__(self, brain: Brain, learning: bool = False) -> None:
+        self.brain, self._learning = brain, learning
+        self.memory = TaughtMemory(brain.tries, brain.actions)
+        self._hearing = Hearing(brain)
+        self._has_actor = brain.has("actor")
+        self.reset()
+
+    @property
+    def time_s(self) -> float:
+        """How much of the stream has been heard."""
+        return self._quiet.steps * STEP_S
+
+    def reset(self) -> None:
+        """Begins a new stream."""
+        self._hearing.reset()
+        self._spectrum = SpectrumStream()
+        self._pending = np.zeros((0, BANDS), np.float32)
+        self._quiet = QuietFilter()
+        self._trigger = Trigger([self.brain.move_threshold] * 4 + [self.brain.stop_threshold])
+        self._arbiter = Arbiter(self.memory, self._learning)
+
+    def hear(self, samples: Floats) -> list[Command]:
+        """Takes mono sound at 16 kHz, from -1 to 1."""
+        if samples.ndim != 1 or samples.dtype.kind != "f":
+            raise InputError(f"Sound must be mono floats, not {samples.dtype} {samples.shape}.")
+        return self.feed(self._spectrum.feed(samples))
+
+    def feed(self, frames: Floats) -> list[Command]:
+        """Takes spectrum frames."""
+        if not np.isfinite(frames).all():
+            self.reset()
+            raise InputError("The sound holds values that are not finite.")
+        frames = np.concatenate([self._pending, frames])
+        whole = len(frames) - len(frames) % FRAMES_PER_STEP
+        self._pending = frames[whole:]
+        steps = self._quiet.feed(frames[:whole].reshape(-1, FRAMES_PER_STEP * BANDS))
+        commands = []
+        for start in range(0, len(steps), _STEPS_AT_ONCE):
+            numbers, rows = zip(*steps[start : start + _STEPS_AT_ONCE], strict=True)
+            choices, features, speech = self._hearing.feed(np.concatenate(rows).reshape(-1, BANDS))
+            for index, number in enumerate(numbers):
+                fired = self._trigger.step(choices[index].tolist()) if self._has_actor else None
+                proposal = None if fired is None else BASIC[fired]
+                if command := self._arbiter.step(number, proposal, features[index], speech[index]):
+                    commands.append(command)
+        return commands

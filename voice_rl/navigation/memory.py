@@ -1,0 +1,145 @@
+"""The taught memory: rewarded and punished tries, kept as ear features. It learns from one reward.
+
+An utterance is compared with every try. Those near it vote for or against their actions, the
+nearer and the newer the more, so one mistaken reward is outvoted and a word can be retaught.
+"""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from voice_rl.audio.spectrum import Floats
+from voice_rl.errors import InputError
+from voice_rl.navigation.actions import Action
+from voice_rl.navigation.warping import Templates, directions
+
+IGNORE = ""  # in place of an action's name: the word has been forgotten
+MOST_TRIES = 5000
+
+# Distances between utterances: 0 for the same sound, about 0.8 for unrelated words.
+SAME = 0.33  # Nearer than this is no nearer.
+SURE = 0.46
+NEAR = 0.62
+UNRELATED = 0.8
+SOFTNESS = 0.08  # A try this much further away has 1/e of the vote.
+FADING = 0.6  # of a try's vote, for each newer one with that word and action
+CONTRAST = 0.5
+AGREEMENT = (0.0, 0.045, 0.07)  # credit for being near to one, two or three rewarded tries
+
+
+@dataclass(frozen=True, eq=False)
+class Try:
+    features: np.ndarray  # int8, a row for each step; only each row's direction counts
+    action: str
+    reward: float
+
+    @cached_property
+    def directions(self) -> Floats:
+        return directions(self.features)
+
+
+@dataclass(frozen=True)
+class Recall:
+    """What the memory makes of one utterance."""
+
+    features: np.ndarray
+    votes: Mapping[str, float]
+    margins: Mapping[str, float]  # above zero where it is sure that it has heard this word
+
+    def sureness(self, action: str) -> float:
+        """From 0 to 1. It acts from one half up."""
+        if self.votes.get(action, 0) <= 0:
+            return 0.0
+        share = self.votes[action] / sum(max(vote, 0) for vote in self.votes.values())
+        return float(share / (1 + np.exp(-self.margins[action] / 0.03)))
+
+
+class TaughtMemory:
+    """Changes `tries` in place, so the brain that owns them is always up to date."""
+
+    def __init__(self, tries: list[Try], actions: Sequence[Action]) -> None:
+        self.tries = tries
+        self._actions = {action.name: action for action in actions}
+        self._unanswered: Counter[str] = Counter()
+        self.replace(list(tries))
+
+    def replace(self, tries: Sequence[Try]) -> None:
+        self.tries[:] = tries
+        self._templates = Templates([one.directions for one in tries]) if tries else None
+        self._names = np.array([one.action for one in tries], object)
+        self._rewards = np.array([one.reward for one in tries])
+
+    def recall(self, utterance: Floats) -> Recall:
+        unit = directions(utterance)
+        features = np.rint(unit * 127 / (np.abs(unit).max(1, keepdims=True) + 1e-9)).astype(np.int8)
+        distances = self._distances(unit)
+        votes, margins = {}, {}
+        nearness = np.maximum(distances, SAME)
+        weights = np.exp((nearness.min(initial=1) - nearness) / SOFTNESS)
+        for action in set(self._names[distances < NEAR]):
+            ours = self._names == action
+            voters = np.flatnonzero(ours & (distances < NEAR))[::-1]  # newest first
+            newer = np.cumsum(weights[voters]) - weights[voters]
+            votes[action] = float(self._rewards[voters] @ (weights[voters] * FADING**newer))
+            agreeing = ours & (self._rewards * votes[action] > 0)
+            margins[action] = _margin(distances[agreeing], distances[~ours & (self._rewards > 0)])
+        return Recall(features, votes, margins)
+
+    def choose(
+        self, recall: Recall, proposal: Action | None, learning: bool
+    ) -> tuple[Action | None, bool]:
+        """The action for an utterance, given the actor's proposal, and whether it is a guess."""
+        votes, margins = recall.votes, recall.margins
+        best = max(sorted(votes), key=lambda name: votes[name], default=IGNORE)
+        sure = recall.sureness(best) >= 0.5
+        if proposal:
+            # A taught word that merely resembles a shipped one must not take it over.
+            punished = votes.get(proposal.name, 0) < 0 < margins[proposal.name]
+            if not punished and not (sure and margins[best] > SURE - SAME):
+                return proposal, False
+        if sure and best != IGNORE:
+            return self._actions[best], False
+        return (self._guess(votes), True) if learning else (None, False)
+
+    def learn(self, recall: Recall, rewards: Mapping[str, float], replacing: bool = False) -> None:
+        """Adds a try for each action. `replacing` first drops what this word was taught before."""
+        dropped = np.zeros(len(self.tries), bool)
+        if replacing or IGNORE in recall.votes:
+            distances = self._distances(directions(recall.features))
+            # Punishments for the new meaning go, and rewards for the old ones.
+            wanted = np.array([rewards.get(name, 0) > 0 for name in self._names], bool)
+            stale = np.where(wanted, self._rewards < 0, self._rewards > 0)
+            known = np.array([recall.margins.get(name, -1) > 0 for name in self._names], bool)
+            dropped = stale & known & (distances < NEAR) & (replacing | (self._names == IGNORE))
+        kept = [one for one, drop in zip(self.tries, dropped, strict=True) if not drop]
+        if len(kept) + len(rewards) > MOST_TRIES:
+            raise InputError(f"This brain is full at {MOST_TRIES} tries. Teach a new one.")
+        self.replace(kept + [Try(recall.features, *item) for item in rewards.items()])
+        self._unanswered.clear()
+
+    def _distances(self, unit: Floats) -> Floats:
+        return self._templates.distances(unit) if self._templates else np.zeros(0, np.float32)
+
+    def _guess(self, votes: Mapping[str, float]) -> Action:
+        """What was not punished yet. A new word most likely means what has no word so far."""
+        taken = Counter(self._names[self._rewards > 0])
+
+        def promise(name: str) -> float:
+            return votes.get(name, 0) - 0.1 * min(taken[name], 2) - 0.21 * self._unanswered[name]
+
+        name = max(self._actions, key=promise)
+        self._unanswered[name] += 1
+        return self._actions[name]
+
+
+def _margin(ours: Floats, others: Floats) -> float:
+    """Noise or a strange voice takes an utterance further from all words, so that is forgiven."""
+    nearest = np.sort(ours)[: len(AGREEMENT)]
+    means = np.cumsum(nearest) / np.arange(1, len(nearest) + 1) - AGREEMENT[: len(nearest)]
+    unrelated = (others.sum() + 3 * UNRELATED) / (len(others) + 3)
+    return float(SURE - means.min(initial=1) + CONTRAST * (unrelated - UNRELATED))

@@ -1,0 +1,97 @@
+"""All that the policy node decides: what to act on, and when to stand still."""
+
+from __future__ import annotations
+
+import time
+from collections import deque
+
+from voice_rl.audio.spectrum import HOP, RATE_HZ, Floats
+from voice_rl.errors import InputError
+from voice_rl.navigation.arbiter import Command
+from voice_rl.navigation.drive import Drive, Limits, Velocity
+from voice_rl.navigation.lesson import Lesson
+from voice_rl.navigation.listener import Listener
+
+STALE_S = 0.25  # Older sound is never acted on.
+SILENT_S = 0.18  # With no sound for this long, nobody could say stop.
+WARY_S = 0.6  # After a gap, the end of a sentence could pass for a word said alone.
+
+
+class Pilot:
+    """Spectrum in, velocity out. Times are seconds on any steady clock."""
+
+    def __init__(self, listener: Listener, limits: Limits) -> None:
+        self._listener = listener
+        self.drive = Drive(limits)
+        self.lesson = Lesson(listener.memory)
+        self.commands = self.dropped = 0
+        self.last_command: Command | None = None
+        self.ages_s: deque[float] = deque(maxlen=250)
+        self.enabled, self.latched = True, False
+        self._heard_s: float | None = None  # when the sound heard so far runs out
+        self._allowed_from_s = float("-inf")
+        self._broken = False
+
+    def is_deaf(self, now_s: float) -> bool:
+        return self._heard_s is None or now_s - self._heard_s > SILENT_S
+
+    def hear(self, frames: Floats, age_s: float, now_s: float) -> list[Command]:
+        """Takes frames captured `age_s` ago. Returns the commands that it acts on.
+
+        Raises InputError for sound that must not be used; `reject` is then due.
+        """
+        if not abs(age_s) <= STALE_S:
+            raise InputError("Stale sound was dropped. Is the computer busy, or its clock off?")
+        if self._heard_s is not None and now_s - self._heard_s > STALE_S:
+            self._interrupt()
+        if self._broken:
+            self._listener.reset()
+            self._broken, self._allowed_from_s = False, now_s + WARY_S
+        began_s = time.perf_counter()
+        heard = self._listener.feed(frames)
+        # A long message is followed by a long wait, but one step's worth is already in SILENT_S.
+        self._heard_s = now_s + min(max(len(frames) - 4, 0) * HOP / RATE_HZ, STALE_S)
+        self.ages_s.append(age_s + time.perf_counter() - began_s)
+        free = self.enabled and not self.latched
+        latest_s = self._listener.time_s - STALE_S - 0.05
+        commands = [
+            command
+            for command in heard
+            if free
+            and (
+                not command.action.moves
+                or (now_s >= self._allowed_from_s and command.time_s >= latest_s)
+            )
+        ]
+        for command in commands:
+            self.drive.start(command.action, now_s, command.guess)
+            self.lesson.issued(command, now_s)
+            self.commands, self.last_command = self.commands + 1, command
+        return commands
+
+    def reject(self) -> None:
+        """Counts a message that could not be used."""
+        self.dropped += 1
+        self._interrupt()
+
+    def switch(
+        self, now_s: float, enabled: bool | None = None, latched: bool | None = None
+    ) -> None:
+        """Sets the enable switch or the emergency stop. A word begun before that moves nothing."""
+        was_free = self.enabled and not self.latched
+        self.enabled = self.enabled if enabled is None else enabled
+        self.latched = self.latched if latched is None else latched
+        if latched or (not self.enabled and self.drive.moving):
+            self.drive.stop()
+        if not was_free:
+            self._allowed_from_s = now_s + WARY_S
+
+    def velocity(self, now_s: float) -> Velocity | None:
+        if self.drive.moving and self.is_deaf(now_s):
+            self.drive.stop()
+        return self.drive.velocity(now_s)
+
+    def _interrupt(self) -> None:
+        self._broken = True
+        if self.drive.moving:
+            self.drive.stop()

@@ -1,0 +1,101 @@
+"""Sets goals, has the guide speak, and rewards a robot, knowing nothing of it but its pose."""
+
+from __future__ import annotations
+
+import math
+from collections import deque
+
+import numpy as np
+
+from voice_rl.navigation import arena
+from voice_rl.navigation.arena import NOTHING, STOP, Rewards
+from voice_rl.navigation.guide import Guide
+from voice_rl.navigation.pose import Pose
+
+MOST_TURNS = 30  # for one goal
+_PATIENCE_STEPS = 18  # after a word, for the robot to start moving
+_PAUSE_STEPS = 3  # after a turn
+_STILL_STEPS = 4
+_STILL = 0.015  # arena units or radians; odometry drifts less than this in _STILL_STEPS
+
+
+class Referee:
+    """Is given the pose once a step. The arena is centred where the robot starts.
+
+    A turn is one word and the motion that follows; its reward comes when the robot is at rest
+    again. With no guide, a person is taken to be steering toward the goal, and each motion is a
+    turn. `scale` is metres for one unit of the arena.
+    """
+
+    def __init__(
+        self, start: Pose, guide: Guide | None, rng: np.random.Generator, scale: float = 1.0
+    ) -> None:
+        self._centre, self._scale = np.array(start[:2]), scale
+        self._guide, self._rng, self._rewards = guide, rng, Rewards()
+        self._recent = deque([start], maxlen=_STILL_STEPS + 1)
+        self._turn_began: Pose | None = None
+        self._asked = NOTHING
+        self._moved = self._arrived = self._say_stop = False
+        self._waited = self._turns = 0
+        self.goals = self.episodes = self.streak = 0
+        self.trail: deque[tuple[float, float]] = deque(maxlen=500)
+        self._new_goal(start)
+
+    @property
+    def pose(self) -> Pose:
+        return self._recent[-1]
+
+    def in_arena(self, x: float, y: float) -> np.ndarray:
+        return np.asarray((np.array([x, y]) - self._centre) / self._scale)
+
+    def step(self, pose: Pose) -> float | None:
+        """Returns the reward when a turn ends."""
+        self._recent.append(pose)
+        moving = math.hypot(*self._motion(self._recent[0], pose)) > _STILL
+        if moving:
+            self.trail.append(pose[:2])
+            self._arrived |= bool(arena.reached(np.subtract(self.goal, pose[:2]) / self._scale))
+        speaking = self._guide is not None and self._guide.speaking
+        self._waited = 0 if moving or speaking else self._waited + 1
+        if self._turn_began is None:
+            if moving:
+                self._begin(self._recent[0], NOTHING if self._guide else self._way(self._recent[0]))
+            elif self._guide and self._waited >= _PAUSE_STEPS:
+                self._begin(pose, STOP if self._say_stop else self._way(pose))
+                self._guide.say(self._asked)
+        elif self._waited >= (1 if self._moved else _PATIENCE_STEPS):
+            return self._judge(self._turn_began, pose)
+        self._moved |= moving
+        return None
+
+    def _way(self, pose: Pose) -> int:
+        return int(arena.meaning_of(pose.sees(*self.goal)))
+
+    def _motion(self, before: Pose, after: Pose) -> tuple[float, float]:
+        """As a joystick position: a turn counts as sideways."""
+        right, ahead = before.sees(after.x, after.y)
+        return right / self._scale - before.turn_to(after), ahead / self._scale
+
+    def _begin(self, pose: Pose, asked: int) -> None:
+        self._turn_began, self._asked, self._moved, self._waited = pose, asked, False, 0
+
+    def _judge(self, began: Pose, pose: Pose) -> float:
+        done = int(arena.meaning_of(self._motion(began, pose))) if self._moved else STOP
+        reward = float(self._rewards(self._asked, done, self._arrived))
+        self._turn_began, self._waited = None, 0
+        self._turns += self._asked != STOP
+        self._say_stop = self._arrived and self._guide is not None and self._guide.knows(STOP)
+        if self._arrived or (self._guide and self._turns >= MOST_TURNS):
+            self.episodes += 1
+            self.goals += self._arrived
+            self.streak = self.streak + 1 if self._arrived else 0
+            self._new_goal(pose)
+        return reward
+
+    def _new_goal(self, pose: Pose) -> None:
+        x, y = (
+            arena.random_goal(self.in_arena(pose.x, pose.y), self._rng) * self._scale + self._centre
+        )
+        self.goal = float(x), float(y)
+        self._arrived, self._turns = False, 0
+        self.trail.clear()

@@ -1,0 +1,64 @@
+"""A scripted person who speaks recordings, watches the robot, and says only good or bad."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import count
+
+import numpy as np
+
+from voice_rl.audio.loudness import trimmed
+from voice_rl.audio.spectrum import RATE_HZ, Floats
+from voice_rl.navigation.arbiter import Command
+from voice_rl.navigation.lesson import Lesson
+from voice_rl.navigation.listener import Listener
+from voice_rl.navigation.scoring import hiss
+
+_BEFORE_S = 0.5
+_AFTER_S = 1.5  # to watch the move and press a key
+
+
+@dataclass(frozen=True)
+class Phrase:
+    action: str
+    takes: Sequence[Floats]
+
+
+class ScriptedTeacher:
+    """Goes round the words in a shuffled order. `slips` is the share of feedback that is wrong."""
+
+    def __init__(
+        self, phrases: Mapping[str, Phrase], listener: Listener, seed: int, slips: float = 0.0
+    ) -> None:
+        self._phrases, self._listener, self._slips = phrases, listener, slips
+        self._rng = np.random.default_rng(seed)
+        self._script = self._rounds()
+        self.lesson = Lesson(listener.memory)
+        self.utterances = 0
+        self.unlearned = set(phrases)  # words not answered surely and rightly when last said
+
+    def speak(self) -> tuple[str, Command | None]:
+        """Says the next word and judges the answer."""
+        word, take = next(self._script)
+        sound = np.pad(trimmed(take, 0.3), (int(_BEFORE_S * RATE_HZ), int(_AFTER_S * RATE_HZ)))
+        commands = self._listener.hear(sound + hiss(len(sound), self._rng))
+        self.utterances += 1
+        self.unlearned.add(word)
+        if not commands:
+            return word, None
+        command = commands[-1]
+        right = command.action.name == self._phrases[word].action
+        if right and not command.guess:
+            self.unlearned.remove(word)
+        good = right != (self._rng.random() < self._slips)
+        self.lesson.issued(command, command.time_s)
+        self.lesson.reward(1.0 if good else -1.0, self._listener.time_s)
+        return word, command
+
+    def _rounds(self) -> Iterator[tuple[str, Floats]]:
+        orders = {word: self._rng.permutation(len(x.takes)) for word, x in self._phrases.items()}
+        words = list(self._phrases)
+        for lap in count():
+            for word in (words[index] for index in self._rng.permutation(len(words))):
+                yield word, self._phrases[word].takes[orders[word][lap % len(orders[word])]]
