@@ -1,0 +1,7 @@
+"""Steer a real robot by voice. `--show-args` lists the arguments."""
+
+from voice_rl.nodes.launching import launch_description
+
+
+def generate_launch_description():
+    return launch_description("robot")

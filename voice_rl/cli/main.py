@@ -1,0 +1,157 @@
+"""Parses the command line. A subcommand's imports wait until it runs, so `--help` is instant."""
+
+from __future__ import annotations
+
+import argparse
+import importlib
+import json
+import math
+import os
+import sys
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import NoReturn
+
+from voice_rl import __version__
+from voice_rl.errors import InputError
+
+# Modules that an extra of this package installs.
+_EXTRAS = {
+    "ros": ("rclpy", "std_msgs"),
+    "train": ("torch", "scipy", "transformers", "piper", "huggingface_hub"),
+    "gtts": ("gtts",),
+}
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        raise InputError(f"{message}. See {self.prog} --help.")
+
+
+def _at_least(least: float, kind: Callable[[str], float] = int) -> Callable[[str], float]:
+    def number(text: str) -> float:
+        if not least <= kind(text) < math.inf:
+            raise argparse.ArgumentTypeError(f"must be {least:g} or more")
+        return kind(text)
+
+    return number
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = _Parser(prog="voice-rl", description="Steer a robot by voice, and teach it words.")
+    parser.add_argument("--version", action="version", version=__version__)
+    commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
+
+    def command(name: str, purpose: str, *shared: str) -> Callable[..., object]:
+        add = commands.add_parser(name, help=purpose, description=purpose).add_argument
+        if "brain" in shared:
+            add("--brain", default="default", help="a path, default or blank")
+        if "words" in shared:
+            add("--words", default="", help="the commands, like avanti=up,indietro=down,left")
+        if "out" in shared:
+            add("--out", type=Path, required=True, help="the brain to write")
+        if "seed" in shared:
+            add("--seed", type=_at_least(0), default=0, help="makes the run repeatable")
+        if "home" in shared:
+            add(
+                "--talk",
+                type=Path,
+                action="append",
+                default=[],
+                help="speech to ignore; may be repeated",
+            )
+            add("--noise", type=Path, help="a folder of background sounds")
+            add("--rooms", type=Path, help="a folder of impulse responses")
+        add("--json", action="store_true", help="print only JSON on standard output")
+        return add
+
+    add = command("run", "Run a graph in one process, with a live view.")
+    add("graph", help="nav_sim, turtlesim or robot")
+    add("arguments", nargs="*", metavar="name:=value", help="the same as for ros2 launch")
+    add("--seconds", type=_at_least(0, float), help="end after this long")
+
+    add = command("listen", "Print the commands heard in sound files.", "brain")
+    add("files", nargs="+", metavar="FILE")
+
+    add = command("eval", "Score a brain on streamed recordings.", "brain", "words")
+    add("folder", type=Path, metavar="DIR", help="recordings, as DIR/<word>/<name>")
+
+    add = command("teach", "Teach words by good and bad.", "out", "words", "seed")
+    add("--brain", help="the brain to add to (default: --out if it exists, else the shipped one)")
+    add("--teacher", type=Path, metavar="DIR", help="let a script speak these recordings")
+    add("--say", metavar="WORDS", help="let synthetic voices speak, like avanti=up,indietro=down")
+    add("--lang", default="en", help="the language of --say")
+    add(
+        "--engine",
+        choices=["espeak", "gtts"],
+        default="espeak",
+        help="gtts sends the text to Google",
+    )
+    add("--utterances", type=_at_least(1), help="end after this many")
+    add("--actions", type=Path, metavar="YAML", help="further actions, as in config/actions.yaml")
+    add("--device", default="", help="the microphone's name")
+
+    add = command("train", "Learn in the arena from recordings.", "out", "words", "seed", "home")
+    add("folder", type=Path, metavar="DIR", help="recordings, as DIR/<word>/<name>")
+    add("--also", type=Path, metavar="DIR", help="further recordings, heard a third of the time")
+    add("--ear", default="default", metavar="BRAIN", help="the brain whose ear to use")
+    add(
+        "--turns",
+        type=_at_least(1),
+        default=40_000,
+        help="how long to learn (default: %(default)s)",
+    )
+
+    add = command("ear", "Train an ear on unlabelled speech.", "out", "home")
+    add("folders", nargs="+", metavar="DIR[,DIR…]", help="sources of speech, heard equally often")
+    add(
+        "--updates",
+        type=_at_least(1),
+        default=12_000,
+        help="how long to learn (default: %(default)s)",
+    )
+
+    add = command("voices", "Synthesize recordings.")
+    add("kind", choices=["guide", "training"], help="a few voices for the guide, or many")
+    add("--out", type=Path, required=True, metavar="DIR")
+
+    add = command("doctor", "Check the microphone, speaker, ROS and brain.", "brain")
+    add("--device", default="", help="the microphone's name")
+    return parser
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    try:
+        parser = _parser()
+        arguments, rest = parser.parse_known_args(argv)
+        if arguments.command == "run" and not any(item.startswith("-") for item in rest):
+            arguments.arguments += rest  # name:=value may come after an option
+        elif rest:
+            parser.error(f"unrecognized arguments: {' '.join(rest)}")
+        if arguments.command not in ("train", "ear"):
+            # Listening is many tiny sums, which extra threads only slow down.
+            os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+        module = importlib.import_module(f"voice_rl.cli.{arguments.command}")
+        for result, text in module.main(arguments):
+            print(json.dumps(result) if arguments.json else text, flush=True)
+            if result.get("ok") is False:
+                return 1
+    except InputError as error:
+        print(" ".join(str(error).splitlines()), file=sys.stderr)
+        return 2
+    except ModuleNotFoundError as error:
+        extra = next((x for x, names in _EXTRAS.items() if error.name in names), None)
+        if extra is None:
+            raise
+        how = "Source your ROS install, or without one run" if extra == "ros" else "Run"
+        print(
+            f"{error.name} is missing. {how}, in the clone: pip install '.[{extra}]'",
+            file=sys.stderr,
+        )
+        return 2
+    except KeyboardInterrupt:
+        return 130
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 141
+    return 0

@@ -1,0 +1,88 @@
+"""`voice-rl teach`"""
+
+from __future__ import annotations
+
+import contextlib
+import signal
+import sys
+from argparse import Namespace
+
+import numpy as np
+
+from voice_rl.audio.synthesis import Voice, espeak_variants
+from voice_rl.cli import Results
+from voice_rl.errors import InputError
+from voice_rl.navigation.keeper import Keeper
+from voice_rl.navigation.listener import Listener
+from voice_rl.navigation.recordings import ENGLISH, parse_words, read_clip, word_folders
+from voice_rl.navigation.scripted_teacher import Phrase, ScriptedTeacher
+from voice_rl.progress import track
+
+_VOICES = 16  # that say each typed word
+_MOST_ROUNDS = 20
+
+
+def main(arguments: Namespace) -> Results:
+    if arguments.say is not None and (arguments.teacher or arguments.words):
+        raise InputError("--say lists its own words, so it takes neither --teacher nor --words.")
+    scripted = arguments.teacher or arguments.say is not None
+    if not scripted and not (sys.stdin.isatty() and sys.stderr.isatty()):
+        raise InputError("Teaching by hand needs a terminal. Without one, use --teacher or --say.")
+    name = arguments.brain or (
+        str(arguments.out.absolute()) if arguments.out.exists() else "default"
+    )
+    for number in (signal.SIGTERM, signal.SIGHUP):
+        signal.signal(number, signal.default_int_handler)
+    with contextlib.closing(Keeper(name, arguments.out)) as keeper:
+        if arguments.actions:
+            keeper.brain.add_actions(arguments.actions)
+        listener = Listener(keeper.brain, learning=True)
+        if scripted:
+            utterances, unlearned = _by_script(arguments, keeper, listener)
+        else:
+            from voice_rl.cli.teach_screen import by_hand
+
+            utterances, unlearned = by_hand(arguments, keeper, listener)
+        keeper.save()
+    seconds = round(listener.time_s, 1)
+    text = f"Wrote {keeper.path} after {utterances} utterances in {seconds:.0f} s."
+    if unlearned:
+        text += f" Not sure yet of: {', '.join(unlearned)}."
+    yield {"utterances": utterances, "seconds": seconds, "unlearned": unlearned}, text
+
+
+def _by_script(arguments: Namespace, keeper: Keeper, listener: Listener) -> tuple[int, list[str]]:
+    actions = [action.name for action in keeper.brain.actions]
+    phrases = (_recorded if arguments.teacher else _synthesized)(arguments, actions)
+    teacher = ScriptedTeacher(phrases, listener, arguments.seed)
+    # Synthetic voices are all unlike the user's, so every one of them is worth hearing.
+    least = arguments.utterances or (0 if arguments.teacher else _VOICES * len(phrases))
+    for _ in track(range(arguments.utterances or _MOST_ROUNDS * len(phrases)), "Teaching"):
+        if teacher.utterances >= least and not teacher.unlearned:
+            break
+        teacher.speak()
+        keeper.save()
+    return teacher.utterances, sorted(teacher.unlearned)
+
+
+def _recorded(arguments: Namespace, actions: list[str]) -> dict[str, Phrase]:
+    listed = parse_words(arguments.words, actions) if arguments.words else None
+    meanings, rng = listed or ENGLISH, np.random.default_rng(arguments.seed)
+    needed = max(arguments.utterances or 0, _MOST_ROUNDS)
+    return {
+        word: Phrase(
+            meanings[word], [read_clip(paths[i]) for i in rng.permutation(len(paths))[:needed]]
+        )
+        for word, paths in word_folders(arguments.teacher, listed).items()
+        if word in meanings
+    }
+
+
+def _synthesized(arguments: Namespace, actions: list[str]) -> dict[str, Phrase]:
+    words, rng = parse_words(arguments.say, actions), np.random.default_rng(arguments.seed)
+    names = rng.permutation(espeak_variants()) if arguments.engine == "espeak" else [""] * _VOICES
+    voices = [Voice(arguments.engine, str(name), arguments.lang) for name in names[:_VOICES]]
+    return {
+        word: Phrase(action, [voice.say(word, rng) for voice in voices])
+        for word, action in words.items()
+    }

@@ -1,0 +1,121 @@
+"""Teaching by hand: a microphone, a screen and a few keys."""
+
+from __future__ import annotations
+
+import contextlib
+import queue
+import time
+from argparse import Namespace
+
+from rich.text import Text
+
+from voice_rl.audio.health import Health
+from voice_rl.audio.microphone import Microphone
+from voice_rl.audio.spectrum import Floats
+from voice_rl.cli import terminal
+from voice_rl.navigation.actions import Action
+from voice_rl.navigation.keeper import Keeper
+from voice_rl.navigation.lesson import Lesson
+from voice_rl.navigation.listener import Listener
+from voice_rl.navigation.recordings import parse_words
+
+_MOVE_S = 0.8
+_KEYS = (
+    "g: good   b: bad   u: undo   q: finish\n"
+    "arrows, space (stop) or a number: show the right move   f: forget this word"
+)
+
+
+class _Screen:
+    def __init__(self, keeper: Keeper, listener: Listener, wanted: list[str]) -> None:
+        self._keeper, self._listener, self._wanted = keeper, listener, wanted
+        self._lesson, self._health = Lesson(listener.memory), Health()
+        self._actions = actions = keeper.brain.actions
+        self._shown_by: dict[str, Action | None] = {
+            **{action.name: action for action in actions[:4]},
+            **{str(number): action for number, action in enumerate(actions[:9], 1)},
+            " ": actions[4],
+            "f": None,
+        }
+        self._message, self._tried_s = "Say a word.", 0.0
+        self.utterances, self.judged = 0, True
+
+    @property
+    def unlearned(self) -> list[str]:
+        return [name for name in self._wanted if name not in self._lesson.known]
+
+    def hear(self, samples: Floats) -> None:
+        self._health.feed(samples)
+        for command in self._listener.hear(samples):
+            self._tried_s = time.monotonic()
+            self._lesson.issued(command, self._tried_s)
+            self.utterances += command.recall is not None
+            self.judged = command.recall is None
+            verb = "guess" if command.guess else "think"
+            self._message = f"I {verb} that means {command.action.name}. Good or bad?"
+
+    def press(self, key: str) -> None:
+        lesson, now_s = self._lesson, time.monotonic()
+        if key in ("g", "b"):
+            done, message = lesson.reward(1.0 if key == "g" else -1.0, now_s), "Noted. Say a word."
+        elif key == "u":
+            done, message = lesson.undo(now_s), "Undone. Judge that word again, or say another."
+        elif key in self._shown_by:
+            action = self._shown_by[key]
+            done = lesson.show(action)
+            message = f"That word means {action.name}." if action else "That word is forgotten."
+        else:
+            return
+        self._message = message if done else "There is nothing to judge. Say a word."
+        if done:
+            self.judged = True
+            self._keeper.save()
+
+    def view(self, fault: str) -> Text:
+        latest = self._lesson.latest
+        lines = [f"Level  {terminal.level_bar(self._health.peak_db)}", "", *self._move(), ""]
+        for number, action in enumerate(self._actions, 1):
+            sureness = latest.recall.sureness(action.name) if latest and latest.recall else 0.0
+            if latest and latest.action == action and not latest.guess:
+                sureness = max(sureness, 0.5)
+            known = "  known" * (action.name in self._lesson.known)
+            lines.append(f"{number:2} {action.name:12} {terminal.bar(sureness)}{known}")
+        text = Text("\n".join([*lines, "", self._message, ""]))
+        if not self.unlearned:
+            text.append("I know them all. More rounds make me surer; q finishes.", "bold green")
+        text.append(f"\n{fault or self._keeper.fault or self._health.complaint}", "yellow")
+        return text.append(f"\n{_KEYS}")
+
+    def _move(self) -> list[str]:
+        """The robot, slowly making the move that it tried."""
+        rows = [["·"] * 7 for _ in range(7)]
+        latest = self._lesson.latest
+        reach = 3 * min((time.monotonic() - self._tried_s) / _MOVE_S, 1)
+        x, y = (latest.x, latest.y) if latest else (0, 0)
+        rows[3 - round(y * reach)][3 + round(x * reach)] = "@"
+        return ["       " + " ".join(row) for row in rows]
+
+
+def by_hand(arguments: Namespace, keeper: Keeper, listener: Listener) -> tuple[int, list[str]]:
+    """Returns the utterances heard, and the actions that are not known yet."""
+    wanted = [action.name for action in keeper.brain.actions]
+    if arguments.words:
+        wanted = list(dict.fromkeys(parse_words(arguments.words, wanted).values()))
+    screen = _Screen(keeper, listener, wanted)
+    sound: queue.SimpleQueue[Floats] = queue.SimpleQueue()
+    with (
+        contextlib.closing(Microphone(sound.put, arguments.device)) as microphone,
+        terminal.screen() as draw,
+        contextlib.suppress(KeyboardInterrupt),
+    ):
+        while not (screen.judged and screen.utterances >= (arguments.utterances or float("inf"))):
+            time.sleep(0.05)
+            keys = terminal.keys()
+            for key in keys:
+                screen.press(key)
+            if "q" in keys:
+                break
+            while not sound.empty():
+                screen.hear(sound.get())
+            draw(screen.view(microphone.fault))
+    return screen.utterances, screen.unlearned

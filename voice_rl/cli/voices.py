@@ -1,0 +1,19 @@
+"""`voice-rl voices`"""
+
+from __future__ import annotations
+
+from argparse import Namespace
+from concurrent.futures import ProcessPoolExecutor
+from functools import partial
+
+from voice_rl.audio.voice_sets import Line, guide_lines, training_lines
+from voice_rl.cli import Results
+from voice_rl.progress import track
+
+
+def main(arguments: Namespace) -> Results:
+    lines = guide_lines() if arguments.kind == "guide" else training_lines()
+    with ProcessPoolExecutor() as pool:
+        recorded = pool.map(partial(Line.record, root=arguments.out), lines, chunksize=20)
+        clips = sum(1 for _ in track(recorded, "Speaking", len(lines)))
+    yield {"clips": clips}, f"{arguments.out} holds {clips} recordings."

@@ -1,0 +1,55 @@
+"""Publishes `audio` from a microphone, or from a sound file at its real pace."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import Any
+
+from std_msgs.msg import Int16MultiArray
+
+from voice_rl.audio.health import Health
+from voice_rl.audio.microphone import Microphone
+from voice_rl.audio.playback import Playback
+from voice_rl.audio.spectrum import STEP_S, Floats
+from voice_rl.nodes.base import VoiceNode
+from voice_rl.nodes.diagnostics import STEADY, Diagnostics, Report
+from voice_rl.nodes.messages import PUBLISH, from_samples
+
+
+class AudioCaptureNode(VoiceNode):
+    def __init__(self, **options: Any) -> None:
+        super().__init__("audio_capture", **options)
+        self._audio = self.create_publisher(Int16MultiArray, "audio", PUBLISH)
+        self._health = Health()
+        self._microphone: Microphone | None = None
+        self.playback: Playback | None = None
+        self._playing = False
+        if self.settings.file:
+            self.playback = Playback(Path(self.settings.file).expanduser())
+            self.create_timer(STEP_S, self._play, clock=STEADY)
+        else:
+            self._microphone = Microphone(
+                self._publish, self.settings.device, self.settings.channel
+            )
+            self.get_logger().info(f'Listening to "{self._microphone.name}".')
+        self.diagnostics = Diagnostics(self, self._reports)
+
+    def close(self) -> None:
+        if self._microphone:
+            self._microphone.close()
+
+    def _play(self) -> None:
+        self._playing = self._playing or self.has_audience(self._audio)
+        if self.playback and self._playing:
+            self._publish(self.playback.sound())
+
+    def _publish(self, samples: Floats) -> None:
+        self._health.feed(samples)
+        self._audio.publish(from_samples(samples))
+
+    def _reports(self) -> list[Report]:
+        level: dict[str, object] = {"peak_db": round(self._health.peak_db)}
+        if not (microphone := self._microphone):
+            return [Report("microphone", values={"file": self.settings.file, **level})]
+        values = {"device": microphone.name, "dropped": microphone.dropped, **level}
+        return [Report("microphone", microphone.fault, self._health.complaint, values)]

@@ -1,0 +1,128 @@
+"""Each graph, described once. The launch files and `voice-rl run` both start what this returns."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Mapping
+from dataclasses import Field, asdict, dataclass, fields
+from pathlib import Path
+from typing import Any
+
+from voice_rl.audio.microphone import has_microphone
+from voice_rl.errors import InputError
+from voice_rl.navigation import body
+from voice_rl.nodes.parameters import PARAMETERS
+from voice_rl.settings import checked, read_yaml, setting, unknown
+from voice_rl.storage import CONFIG
+
+# Nodes that publish sound are started with this, whatever the rest of the graph uses.
+PRIVATE_ENVIRONMENT = {"ROS_AUTOMATIC_DISCOVERY_RANGE": "LOCALHOST", "ROS_STATIC_PEERS": ""}
+
+GRAPHS: dict[str, dict[str, Any]] = {
+    "nav_sim": {"voice": "auto", **asdict(body.LIMITS)},
+    "turtlesim": {"preset": "turtlesim", "cmd_vel": "turtle1/cmd_vel", "pose": "turtlesim"},
+    "robot": {"preset": "turtlebot3", "pose": "odom"},
+}
+_SET_BY_VOICE = ("file", "guide")
+_ROS_NAME = re.compile(r"/?([A-Za-z_]\w*/)*([A-Za-z_]\w*)?", re.ASCII)
+
+
+@dataclass(frozen=True)
+class GraphArguments:
+    voice: str = setting("mic", "auto, mic, guide, a folder for the guide, or a sound file to play")
+    preset: str = setting("", "turtlebot3, turtlesim, holonomic, or a YAML file of parameters")
+    namespace: str = setting("", "The namespace of every node")
+    cmd_vel: str = setting("cmd_vel", "The topic that the base takes velocities from")
+    referee: bool = setting(False, "Set goals and give reward even when the guide does not speak")
+    private: bool = setting(True, "Keep the microphone's audio and spectrum on this machine")
+
+
+@dataclass(frozen=True)
+class NodeSpec:
+    name: str
+    parameters: dict[str, Any]
+    private: bool
+
+
+@dataclass(frozen=True)
+class Graph:
+    nodes: list[NodeSpec]
+    namespace: str
+    remappings: list[tuple[str, str]]
+    voice: str  # who speaks, in words
+
+
+def argument_fields() -> dict[str, Field[Any]]:
+    """A graph takes its own arguments, and any parameter of its nodes."""
+    kinds = (GraphArguments, *PARAMETERS.values())
+    return {f.name: f for kind in kinds for f in fields(kind) if f.name not in _SET_BY_VOICE}
+
+
+def describe(name: str, given: Mapping[str, str]) -> Graph:
+    """Arguments win over the preset, and that over the graph's defaults."""
+    known = argument_fields()
+    if name not in GRAPHS:
+        raise InputError(unknown("graph", name, GRAPHS))
+    values = dict(GRAPHS[name])
+    if preset := given.get("preset") or values.get("preset"):
+        values.update(_read_preset(preset))
+    for key, value in {**values, **given}.items():
+        if key not in known:
+            raise InputError(unknown("argument", key, known))
+        values[key] = checked(known[key], value)
+    arguments = GraphArguments(**_pick(GraphArguments, values))
+    if not (_ROS_NAME.fullmatch(arguments.namespace) and _ROS_NAME.fullmatch(arguments.cmd_vel)):
+        raise InputError("namespace and cmd_vel take ROS names: letters, digits, _ and /.")
+
+    simulated = name == "nav_sim"
+    voice = _choose_voice(arguments.voice, simulated, values)
+    names = ["featurizer", "policy"]
+    if "guide" not in values:
+        names.insert(0, "audio_capture")
+    if simulated or "guide" in values or arguments.referee:
+        names.append("sim")
+    if not simulated:
+        names.append("watchdog")
+    sound = ("audio_capture", "featurizer") if arguments.private else ()
+    nodes = [NodeSpec(node, _pick(PARAMETERS[node], values), node in sound) for node in names]
+    namespace = "/" + arguments.namespace.strip("/")
+    return Graph(nodes, namespace, [("cmd_vel", arguments.cmd_vel.rstrip("/") or "cmd_vel")], voice)
+
+
+def _pick(kind: type, values: Mapping[str, Any]) -> dict[str, Any]:
+    return {field.name: values[field.name] for field in fields(kind) if field.name in values}
+
+
+def _choose_voice(voice: str, simulated: bool, values: dict[str, Any]) -> str:
+    """Sets `guide` or `file`. Only a simulated robot is handed to the guide without being asked."""
+    if voice == "auto" and simulated and not values.get("device") and not has_microphone():
+        values["guide"] = "guide"
+        return "the guide, as there is no microphone"
+    if voice in ("auto", "mic"):
+        return "the microphone"
+    path = Path(voice).expanduser()
+    if voice == "guide" or (voice and path.is_dir()):
+        values["guide"] = voice
+        return "the guide" if voice == "guide" else f"the guide, with recordings from {path}"
+    if not path.is_file():
+        raise InputError(f'voice "{voice}" is not auto, mic, guide, a folder or a sound file.')
+    values["file"] = str(path)
+    return f"the file {path}"
+
+
+def _read_preset(preset: str) -> dict[str, Any]:
+    """A preset is an ordinary ROS parameter file."""
+    shipped = {path.stem: path for path in CONFIG.glob("*.yaml") if path.stem != "actions"}
+    path = shipped.get(preset, Path(preset).expanduser())
+    if not path.is_file():
+        raise InputError(f"{unknown('preset', preset, shipped)} A YAML file works too.")
+    try:
+        sections = read_yaml(path).values()
+        values = {k: x for section in sections for k, x in section["ros__parameters"].items()}
+    except (AttributeError, KeyError, TypeError) as error:
+        raise InputError(
+            f'"{path}" must list parameters under NODE: and ros__parameters:.'
+        ) from error
+    for key in values.keys() - argument_fields().keys():
+        raise InputError(f'"{path}": {unknown("parameter", str(key), argument_fields())}')
+    return values

@@ -1,0 +1,68 @@
+"""Every node's parameters. Nothing here imports ROS, so graphs can be checked before they start."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+from voice_rl.navigation.drive import Limits
+from voice_rl.settings import setting
+
+
+@dataclass(frozen=True)
+class NoParameters:
+    pass
+
+
+@dataclass(frozen=True)
+class CaptureParameters:
+    device: str = setting("", "The microphone's name, or part of it; empty for the default")
+    channel: int = setting(0, "The microphone's channel, counted from 1; 0 mixes them", (0, 64))
+    file: str = setting("", "A sound file to play at its real pace, instead of a microphone")
+
+
+@dataclass(frozen=True)
+class TwistParameters:
+    twist: str = setting(
+        "auto",
+        "The type of cmd_vel; auto matches what the base subscribes to",
+        choices=("auto", "plain", "stamped"),
+    )
+
+
+@dataclass(frozen=True)
+class BaseParameters(TwistParameters):
+    frame_id: str = setting("base_link", "The frame of a TwistStamped")
+
+
+@dataclass(frozen=True)
+class ScaleParameters:
+    scale: float = setting(1.0, "Metres for one unit of the 6 by 6 arena", (0.05, 10.0))
+
+
+@dataclass(frozen=True)
+class PolicyParameters(ScaleParameters, BaseParameters, Limits):
+    brain: str = setting("default", "A brain's path, default or blank")
+    learn: bool = setting(False, "Guess at unknown words, learn from reward, and save the brain")
+    out: str = setting("", "Where learning is saved; empty for the brain's own file, or a new one")
+    actions: str = setting("", "A YAML file of further actions that can be taught")
+
+
+@dataclass(frozen=True)
+class SimParameters(ScaleParameters, TwistParameters):
+    guide: str = setting("", "Who speaks: guide (bundled), a folder of recordings, or nobody")
+    words: str = setting("", "What the guide's folders mean, like avanti=up,indietro=down")
+    pose: str = setting(
+        "simulated",
+        "Simulate a robot, or referee one that publishes odom or turtle1/pose",
+        choices=("simulated", "odom", "turtlesim"),
+    )
+    seed: int = setting(-1, "For goals and the guide; -1 differs every time", (-1, 2**31 - 1))
+
+
+PARAMETERS: dict[str, type] = {
+    "audio_capture": CaptureParameters,
+    "featurizer": NoParameters,
+    "policy": PolicyParameters,
+    "watchdog": BaseParameters,
+    "sim": SimParameters,
+}
