@@ -36,7 +36,17 @@ setup(
         "gym": ["gymnasium>=1"],
         "gtts": ["gtts>=2.5"],
         "train": ["torch>=2.9", "scipy", "transformers>=5", "piper-tts", "onnx"],
-        "dev": ["pytest", "hypothesis", "ruff", "mypy", "types-PyYAML", "types-tqdm"],
+        "dev": [
+            "pytest",
+            "psutil",
+            "requests",
+            "soundfile",
+            "hypothesis",
+            "ruff",
+            "mypy",
+            "types-PyYAML",
+            "types-tqdm",
+        ],
         "benchmarks": ["pocketsphinx", "faster-whisper", "librosa", "matplotlib", "psutil"],
     },
     entry_points={

@@ -46,7 +46,9 @@ class SpectrumStream:
         self._pending = sound[count * HOP :]
         size = sound.itemsize
         windows: Floats = np.ndarray((count, WINDOW), np.float32, sound, 0, (HOP * size, size))
-        power = np.square(np.abs(np.fft.rfft(windows * HANN)), dtype=np.float32)
+        bins = np.fft.rfft(windows * HANN)
+        bins[:, 1] += bins[:, 0] / 2  # cancels what a DC offset leaks through the window
+        power = np.square(np.abs(bins), dtype=np.float32)
         return np.log10(power @ MEL_FILTERS + np.float32(FLOOR))
 
 

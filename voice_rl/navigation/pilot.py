@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import time
 from collections import deque
+from collections.abc import Callable
 
 from voice_rl.audio.spectrum import HOP, RATE_HZ, Floats
 from voice_rl.errors import InputError
@@ -20,8 +21,10 @@ WARY_S = 0.6  # After a gap, the end of a sentence could pass for a word said al
 class Pilot:
     """Spectrum in, velocity out. Times are seconds on any steady clock."""
 
-    def __init__(self, listener: Listener, limits: Limits) -> None:
-        self._listener = listener
+    def __init__(
+        self, listener: Listener, limits: Limits, may_move: Callable[[], bool] = lambda: True
+    ) -> None:
+        self._listener, self._may_move = listener, may_move
         self.drive = Drive(limits)
         self.lesson = Lesson(listener.memory)
         self.commands = self.dropped = 0
@@ -52,17 +55,7 @@ class Pilot:
         # A long message is followed by a long wait, but one step's worth is already in SILENT_S.
         self._heard_s = now_s + min(max(len(frames) - 4, 0) * HOP / RATE_HZ, STALE_S)
         self.ages_s.append(age_s + time.perf_counter() - began_s)
-        free = self.enabled and not self.latched
-        latest_s = self._listener.time_s - STALE_S - 0.05
-        commands = [
-            command
-            for command in heard
-            if free
-            and (
-                not command.action.moves
-                or (now_s >= self._allowed_from_s and command.time_s >= latest_s)
-            )
-        ]
+        commands = [command for command in heard if self._may_obey(command, now_s)]
         for command in commands:
             self.drive.start(command.action, now_s, command.guess)
             self.lesson.issued(command, now_s)
@@ -90,6 +83,14 @@ class Pilot:
         if self.drive.moving and self.is_deaf(now_s):
             self.drive.stop()
         return self.drive.velocity(now_s)
+
+    def _may_obey(self, command: Command, now_s: float) -> bool:
+        if self.latched or not self.enabled:
+            return False
+        fresh = self._listener.time_s - command.time_s <= STALE_S
+        return not command.action.moves or (
+            fresh and now_s >= self._allowed_from_s and self._may_move()
+        )
 
     def _interrupt(self) -> None:
         self._broken = True

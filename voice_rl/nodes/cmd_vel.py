@@ -9,6 +9,7 @@ from voice_rl.nodes.base import VoiceNode
 from voice_rl.nodes.diagnostics import STEADY
 from voice_rl.nodes.messages import PUBLISH, from_velocity
 
+SURVEY_S = 0.25
 _ONLOOKERS = ("_", "rqt", "rosbag2")  # They take on whatever type is published.
 
 
@@ -17,12 +18,15 @@ class CmdVel:
         self._node, self._moving = node, False
         self._type = TwistStamped if node.settings.twist == "stamped" else Twist
         self._publisher = node.create_publisher(self._type, "cmd_vel", PUBLISH)
-        if node.settings.twist == "auto":
-            node.create_timer(0.5, self._match_base, clock=STEADY)
+        node.create_timer(SURVEY_S, self._survey, clock=STEADY)
 
     @property
     def subscribers(self) -> int:
         return int(self._publisher.get_subscription_count())
+
+    def bases(self) -> set[str]:
+        """The subscribers that a message would reach now, by their DDS identity."""
+        return set(self._listening().get(self._type.__name__, ()))
 
     def publish(self, velocity: Velocity) -> None:
         self._moving, message = velocity != STILL, from_velocity(velocity)
@@ -32,13 +36,19 @@ class CmdVel:
             message.header.frame_id = self._node.settings.frame_id
         self._publisher.publish(message)
 
-    def _match_base(self) -> None:
-        subscribers = self._node.get_subscriptions_info_by_topic(self._publisher.topic_name)
-        types = {x.topic_type for x in subscribers if not x.node_name.startswith(_ONLOOKERS)}
-        wanted = TwistStamped if "geometry_msgs/msg/TwistStamped" in types else Twist
-        if types and wanted is not self._type and not self._moving:
+    def _listening(self) -> dict[str, list[str]]:
+        found: dict[str, list[str]] = {}
+        for one in self._node.get_subscriptions_info_by_topic(self._publisher.topic_name):
+            if one.node_name == "_NODE_NAME_UNKNOWN_" or not one.node_name.startswith(_ONLOOKERS):
+                kind = one.topic_type.rpartition("/")[2]
+                found.setdefault(kind, []).append(bytes(one.endpoint_gid).hex())
+        return found
+
+    def _survey(self) -> None:
+        if self._node.settings.twist != "auto" or self._moving or not (found := self._listening()):
+            return
+        wanted = TwistStamped if "TwistStamped" in found else Twist
+        if wanted is not self._type:
             self._node.destroy_publisher(self._publisher)
-            self._type, self._publisher = (
-                wanted,
-                self._node.create_publisher(wanted, "cmd_vel", PUBLISH),
-            )
+            self._type = wanted
+            self._publisher = self._node.create_publisher(wanted, "cmd_vel", PUBLISH)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 import re
 from collections.abc import Mapping
 from dataclasses import Field, asdict, dataclass, fields
@@ -51,6 +52,12 @@ class Graph:
     remappings: list[tuple[str, str]]
     voice: str  # who speaks, in words
 
+    def ros_arguments(self, node: NodeSpec | None = None) -> list[str]:
+        """The graph's names, and one node's parameters, as a ROS command line."""
+        rules = [("-r", *rule) for rule in [("__ns", self.namespace), *self.remappings]]
+        rules += [("-p", key, json.dumps(x)) for key, x in node.parameters.items()] if node else []
+        return ["--ros-args", *(x for flag, key, to in rules for x in (flag, f"{key}:={to}"))]
+
 
 def argument_fields() -> dict[str, Field[Any]]:
     """A graph takes its own arguments, and any parameter of its nodes."""
@@ -81,7 +88,7 @@ def describe(name: str, given: Mapping[str, str]) -> Graph:
         names.insert(0, "audio_capture")
     if simulated or "guide" in values or arguments.referee:
         names.append("sim")
-    if not simulated:
+    if values.setdefault("watchdog", not simulated):
         names.append("watchdog")
     sound = ("audio_capture", "featurizer") if arguments.private else ()
     nodes = [NodeSpec(node, _pick(PARAMETERS[node], values), node in sound) for node in names]

@@ -44,6 +44,7 @@ class PolicyParameters(ScaleParameters, BaseParameters, Limits):
     brain: str = setting("default", "A brain's path, default or blank")
     learn: bool = setting(False, "Guess at unknown words, learn from reward, and save the brain")
     out: str = setting("", "Where learning is saved; empty for the brain's own file, or a new one")
+    watchdog: bool = setting(False, "Move only while a watchdog node could stop the base")
     actions: str = setting("", "A YAML file of further actions that can be taught")
 
 

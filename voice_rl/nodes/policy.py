@@ -22,6 +22,7 @@ from voice_rl.nodes.cmd_vel import CmdVel
 from voice_rl.nodes.diagnostics import STEADY, Diagnostics, Report
 from voice_rl.nodes.messages import PUBLISH, SUBSCRIBE, age_s, to_frames
 from voice_rl.nodes.value import ValuePublisher
+from voice_rl.nodes.watchdog import Guarded
 
 
 class PolicyNode(VoiceNode):
@@ -36,8 +37,9 @@ class PolicyNode(VoiceNode):
         self._brain = self.keeper.brain if self.keeper else Brain.load(settings.brain)
         if settings.actions:
             self._brain.add_actions(Path(settings.actions).expanduser())
-        self.pilot = Pilot(Listener(self._brain, settings.learn), settings)
         self._cmd_vel = CmdVel(self)
+        self._guarded = Guarded(self, self._cmd_vel)
+        self.pilot = Pilot(Listener(self._brain, settings.learn), settings, self._guarded)
         self._moving = self.create_publisher(Bool, "policy/moving", PUBLISH)
         self._driving = self.create_timer(1 / RATE_HZ, self._drive, clock=STEADY)
         ValuePublisher(self, self._brain)
@@ -113,7 +115,9 @@ class PolicyNode(VoiceNode):
     def _held_back(self) -> str:
         if self.pilot.latched:
             return "The emergency stop is latched. Call policy/release to go on."
-        return "" if self.pilot.enabled else "Disabled. Call policy/enable to go on."
+        if not self.pilot.enabled:
+            return "Disabled. Call policy/enable to go on."
+        return "" if self._guarded() else "Waiting for the watchdog to find the base."
 
     def _reports(self) -> list[Report]:
         pilot = self.pilot

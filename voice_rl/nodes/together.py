@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import contextlib
-import json
 import subprocess
 import sys
 from collections.abc import Iterator
@@ -51,10 +50,7 @@ class Together:
 
 @contextlib.contextmanager
 def together(graph: Graph) -> Iterator[Together]:
-    arguments = ["--ros-args", "-r", f"__ns:={graph.namespace}"]
-    for old, new in graph.remappings:
-        arguments += ["-r", f"{old}:={new}"]
-    with _watchdog(graph, arguments) as watchdog, Runner(arguments) as runner:
+    with _watchdog(graph) as watchdog, Runner(graph.ros_arguments()) as runner:
         for node in reversed(graph.nodes):  # The microphone opens last.
             if node.name != "watchdog":
                 parameters = [Parameter(key, value=x) for key, x in node.parameters.items()]
@@ -66,22 +62,14 @@ def together(graph: Graph) -> Iterator[Together]:
 
 
 @contextlib.contextmanager
-def _watchdog(graph: Graph, arguments: list[str]) -> Iterator[subprocess.Popen[bytes] | None]:
+def _watchdog(graph: Graph) -> Iterator[subprocess.Popen[bytes] | None]:
     """It has a process of its own, to outlive a kill of this one. It ends when its input closes."""
     spec = next((node for node in graph.nodes if node.name == "watchdog"), None)
     if spec is None:
         yield None
         return
-    command = [
-        sys.executable,
-        "-m",
-        "voice_rl.nodes",
-        "watchdog",
-        "--until-input-closes",
-        *arguments,
-    ]
-    for key, value in spec.parameters.items():
-        command += ["-p", f"{key}:={json.dumps(value)}"]
+    command = [sys.executable, "-m", "voice_rl.nodes", "watchdog", "--until-input-closes"]
+    command += graph.ros_arguments(spec)
     with subprocess.Popen(
         command, stdin=subprocess.PIPE, stdout=2, start_new_session=True
     ) as child:

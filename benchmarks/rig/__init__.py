@@ -1,0 +1,1 @@
+"""A virtual sound card, stand-in robots and running graphs, for the tests and benchmarks."""

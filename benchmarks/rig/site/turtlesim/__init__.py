@@ -1,0 +1,1 @@
+"""Stands in for turtlesim, which cannot be installed without ROS."""

@@ -1,0 +1,51 @@
+"""A private PulseAudio server whose default microphone hears whatever is played to it."""
+
+import os
+import subprocess
+import tempfile
+from pathlib import Path
+
+from benchmarks.rig.processes import wait_for
+from voice_rl.audio.files import to_int16
+
+
+class SoundCard:
+    def __init__(self, rate_hz=48_000, channels=2):
+        self._folder = tempfile.TemporaryDirectory()
+        self._socket = Path(self._folder.name, "socket")
+        self._sink = f"module-null-sink sink_name=room rate={rate_hz} channels={channels}"
+        self.environment = {"PULSE_SERVER": f"unix:{self._socket}"}
+        self.plug_in()
+
+    def plug_in(self):
+        self._socket.unlink(missing_ok=True)
+        protocol = f"module-native-protocol-unix auth-anonymous=1 socket={self._socket}"
+        private = dict.fromkeys(["HOME", "XDG_RUNTIME_DIR", "XDG_CONFIG_HOME"], self._folder.name)
+        options = ["-n", "--exit-idle-time=-1", "--use-pid-file=no", "--disable-shm"]
+        self.server = subprocess.Popen(
+            # Without rewinds, the sink keeps no two-second buffer for a new listener to wait out.
+            ["pulseaudio", *options, "-L", f"{self._sink} norewinds=1", "-L", protocol],
+            env={**os.environ, **private},
+            stderr=subprocess.DEVNULL,
+        )
+        wait_for(self._socket.exists)
+
+    def unplug(self):
+        self.server.kill()
+        self.server.wait()
+
+    def play(self, samples):
+        """Returns when the sound has been played."""
+        subprocess.run(
+            ["pacat", "--raw", "--rate=16000", "--channels=1", "--latency-msec=60"],
+            input=to_int16(samples).tobytes(),
+            env={**os.environ, **self.environment},
+            check=True,
+        )
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *_):
+        self.unplug()
+        self._folder.cleanup()

@@ -1,0 +1,97 @@
+import json
+import os
+
+import numpy as np
+import pytest
+from hypothesis import settings
+
+from benchmarks.rig.sound_card import SoundCard
+from benchmarks.streams import DATA
+from voice_rl.audio.files import read_sound
+from voice_rl.audio.spectrum import RATE_HZ
+from voice_rl.cli.main import main
+from voice_rl.navigation.brain import Brain
+from voice_rl.navigation.scoring import hiss
+from voice_rl.storage import BUNDLED
+
+settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=30, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def private_home(tmp_path_factory, monkeypatch):
+    """No test touches the user's brains, cache or sound card."""
+    home = tmp_path_factory.mktemp("home")
+    for name in ("XDG_DATA_HOME", "XDG_CACHE_HOME", "ROS_HOME"):
+        monkeypatch.setenv(name, str(home))
+    monkeypatch.setenv("PULSE_SERVER", f"unix:{home}/none")
+    return home
+
+
+@pytest.fixture(scope="session")
+def data():
+    if not DATA.is_dir():
+        if os.environ.get("CI"):
+            pytest.fail(f"CI needs the recordings in {DATA}")
+        pytest.skip("needs the recordings: set VOICE_RL_DATA")
+    return DATA
+
+
+@pytest.fixture(scope="session")
+def shipped():
+    return Brain.load()
+
+
+@pytest.fixture(scope="session")
+def say():
+    """A stream in which a bundled voice says the words."""
+
+    def stream(*words, gap_s=1.0, voice="rms"):
+        parts = [np.zeros(RATE_HZ, np.float32)]
+        for word in words:
+            parts.append(read_sound(BUNDLED / "guide" / word / f"{voice}_0.opus"))
+            parts.append(np.zeros(int(gap_s * RATE_HZ), np.float32))
+        sound = np.concatenate(parts)
+        return sound + hiss(len(sound), np.random.default_rng(0))
+
+    return stream
+
+
+@pytest.fixture
+def cli(capfd):
+    """Runs `voice-rl … --json` and returns what it printed."""
+
+    def run(*arguments):
+        status = main([*map(str, arguments), "--json"])
+        out, err = capfd.readouterr()
+        assert status == 0, err
+        return [json.loads(line) for line in out.splitlines()]
+
+    return run
+
+
+@pytest.fixture
+def refusal(capfd):
+    """Runs `voice-rl …`, which must refuse in one line, and returns that line."""
+
+    def run(*arguments):
+        status = main(list(map(str, arguments)))
+        out, err = capfd.readouterr()
+        assert (status, out, len(err.splitlines())) == (2, "", 1), err
+        return err
+
+    return run
+
+
+@pytest.fixture
+def card():
+    with SoundCard() as card:
+        yield card
+
+
+@pytest.fixture
+def observer():
+    from benchmarks.rig.observer import Observer
+
+    with Observer() as observer:
+        yield observer

@@ -1,0 +1,78 @@
+import math
+
+import gymnasium
+import numpy as np
+import pytest
+from gymnasium.utils.env_checker import check_env
+from hypothesis import given
+from hypothesis import strategies as st
+
+from voice_rl.navigation import arena
+from voice_rl.navigation.actions import BASIC
+from voice_rl.navigation.arena import LEFT, NOTHING, STOP, UP, Rewards
+from voice_rl.navigation.brain import Brain
+from voice_rl.navigation.drive import Velocity
+from voice_rl.navigation.environment import ArenaEnv
+from voice_rl.navigation.lesson import Lesson
+from voice_rl.navigation.listener import Listener
+from voice_rl.navigation.pose import Pose
+
+
+def play(env, listener, episodes, lesson=None):
+    """Whether each episode reached its goal."""
+    reached, (observation, _) = [], env.reset(seed=0)
+    while len(reached) < episodes:
+        action = 0
+        for command in listener.feed(observation):
+            action = 1 + BASIC.index(command.action)
+            if lesson:
+                lesson.issued(command, listener.time_s)
+        observation, reward, terminated, truncated, _ = env.step(action)
+        if lesson:
+            lesson.reward(reward, listener.time_s)
+        if terminated or truncated:
+            reached.append(terminated)
+            observation, _ = env.reset()
+    return reached
+
+
+def test_the_environment_passes_gymnasiums_checks():
+    check_env(gymnasium.make("voice_rl/Arena-v0").unwrapped)
+
+
+def test_strangers_talk_the_robot_to_98_of_100_goals(data, shipped):
+    assert sum(play(ArenaEnv(data / "words-en/test"), Listener(shipped), 100)) >= 98
+
+
+def test_a_blank_brain_reaches_goals_only_if_it_is_rewarded():
+    learner, control = (Listener(Brain.load("blank"), learning=True) for _ in range(2))
+    assert all(play(ArenaEnv(), learner, 14, Lesson(learner.memory))[-10:])
+    assert sum(play(ArenaEnv(), control, 6)) <= 3 and not control.brain.tries
+
+
+@given(st.floats(-3, 3), st.floats(-3, 3), st.integers(0, 1000))
+def test_obeying_always_leads_to_the_goal(x, y, seed):
+    position = np.array([x, y])
+    goal = arena.random_goal(position, np.random.default_rng(seed))
+    assert not arena.reached(goal - position)
+    for _ in range(20):
+        action = BASIC[arena.meaning_of(goal - position)]
+        position = arena.inside(position + arena.STRIDE * np.array([action.x, action.y]))
+        if arena.reached(goal - position):
+            return
+    pytest.fail("never arrived")
+
+
+def test_a_move_that_nobody_asked_for_costs_more_than_a_miss_or_a_needless_stop():
+    reward = Rewards()
+    ranking = [(UP, UP), (NOTHING, NOTHING), (NOTHING, STOP), (UP, NOTHING), (NOTHING, UP)]
+    rewards = [float(reward(asked, done, False)) for asked, done in ranking]
+    assert rewards == sorted(set(rewards), reverse=True)
+    assert reward(LEFT, UP, True) < 0  # Blundering into the goal must not teach a meaning.
+
+
+@given(st.floats(-math.pi, math.pi))
+def test_poses_follow_rep_103(yaw):
+    pose = Pose(1, 2, yaw)
+    assert pose.sees(*pose.after(Velocity(forward=1), 1)[:2]) == pytest.approx((0, 1))
+    assert pose.sees(*pose.after(Velocity(left=1), 1)[:2]) == pytest.approx((-1, 0))

@@ -1,0 +1,135 @@
+import http.server
+import threading
+
+import numpy as np
+import pytest
+import soundfile
+import soxr
+from hypothesis import given
+from hypothesis import strategies as st
+
+from voice_rl.audio import synthesis
+from voice_rl.audio.backlog import BacklogFilter
+from voice_rl.audio.files import read_sound, sound_files
+from voice_rl.audio.health import Health
+from voice_rl.audio.loudness import word_span
+from voice_rl.audio.spectrum import MEL_FILTERS, RATE_HZ, STEP, SpectrumStream, spectrum
+from voice_rl.audio.voice_sets import training_lines
+from voice_rl.errors import InputError
+
+NOISE = np.random.default_rng(0).normal(0, 0.1, RATE_HZ).astype(np.float32)
+
+
+@given(st.lists(st.integers(0, RATE_HZ), max_size=20))
+def test_chunk_size_does_not_change_the_spectrum(cuts):
+    stream = SpectrumStream()
+    frames = np.concatenate([stream.feed(chunk) for chunk in np.split(NOISE, sorted(cuts))])
+    np.testing.assert_allclose(frames, spectrum(NOISE), atol=1e-4)
+
+
+def test_the_mel_filters_are_the_ones_that_whisper_reads():
+    from transformers import WhisperFeatureExtractor
+
+    np.testing.assert_allclose(MEL_FILTERS, WhisperFeatureExtractor().mel_filters, atol=1e-6)
+
+
+def test_a_word_is_found_beside_a_louder_click():
+    sound = NOISE / 100
+    sound[8000:12800] += NOISE[:4800]
+    sound[1000:1010] = 0.9
+    assert word_span(sound) == (8000, 12800)
+
+
+@pytest.mark.parametrize(
+    ("name", "subtype", "rate_hz"),
+    [
+        ("a.wav", "PCM_U8", 8000),
+        ("a.WAV", "PCM_24", 96_000),
+        ("a.wav", "FLOAT", 44_100),
+        ("http: 左.flac", "PCM_16", 48_000),
+        ("a.ogg", "VORBIS", 22_050),
+        ("a.mp3", "MPEG_LAYER_III", 44_100),
+    ],
+)
+def test_files_as_people_save_them_give_the_same_commands(
+    tmp_path, say, cli, name, subtype, rate_hz
+):
+    sound = soxr.resample(say("left", "up"), RATE_HZ, rate_hz)
+    one_side_silent = np.stack([0 * sound, sound + 0.05], 1)
+    soundfile.write(tmp_path / name, one_side_silent, rate_hz, subtype)
+    assert [(c["x"], c["y"]) for c in cli("listen", tmp_path / name)] == [(-1, 0), (0, 1)]
+
+
+@pytest.mark.parametrize("content", [b"", b"RIFF\x00", b"#EXTM3U\n#EXTINF:1,\nother.wav\n"])
+def test_an_unreadable_file_is_named(tmp_path, refusal, content):
+    (tmp_path / "odd.wav").write_bytes(content)
+    assert "odd.wav" in refusal("listen", tmp_path / "odd.wav")
+
+
+def test_sound_that_is_not_finite_or_too_long_is_refused(tmp_path):
+    soundfile.write(tmp_path / "nan.wav", NOISE * np.nan, RATE_HZ, "FLOAT")
+    soundfile.write(tmp_path / "long.wav", NOISE, RATE_HZ)
+    with pytest.raises(InputError, match="not numbers"):
+        read_sound(tmp_path / "nan.wav")
+    with pytest.raises(InputError, match="longer than"):
+        read_sound(tmp_path / "long.wav", longest_s=0.5)
+
+
+def test_litter_among_recordings_is_passed_over(tmp_path):
+    for name in ("a.WAV", "._a.wav", ".DS_Store", "README.md"):
+        (tmp_path / name).touch()
+    assert sound_files(tmp_path) == [tmp_path / "a.WAV"]
+
+
+def test_a_backlog_is_dropped_however_long_it_is():
+    backlog = BacklogFilter()
+    assert all(backlog.is_live(step * 0.04, 0.04) for step in range(25))
+    assert not any(backlog.is_live(6 + step * 0.004, 0.04) for step in range(125))
+    assert [backlog.is_live(6.5 + step * 0.04, 0.04) for step in range(25)][-15:] == [True] * 15
+
+
+@pytest.mark.parametrize(("gain", "word"), [(0, "silent"), (20, "clipping"), (1, "")])
+def test_a_muted_or_clipping_microphone_is_noticed(gain, word):
+    health = Health()
+    for _ in range(50):
+        health.feed(np.clip(NOISE[:STEP] * gain, -1, 1))
+    assert word in health.complaint and bool(word) == bool(health.complaint)
+
+
+def test_no_synthetic_voice_is_in_both_train_and_test():
+    voices = {"train": set(), "test": set()}
+    for line in training_lines():
+        voices[line.path.parts[1]].add((line.voice.engine, line.voice.name))
+    assert len(voices["test"]) > 10 and not voices["train"] & voices["test"]
+
+
+def test_text_is_spoken_never_run(tmp_path):
+    text = f"-w {tmp_path}/a; touch {tmp_path}/b"
+    assert len(synthesis.Voice("espeak", "m1").say(text, np.random.default_rng(0))) > RATE_HZ
+    assert not list(tmp_path.iterdir())
+
+
+def test_gtts_is_cached_and_fails_clearly_offline(tmp_path, monkeypatch):
+    import base64
+
+    import gtts.tts
+
+    soundfile.write(tmp_path / "a.mp3", NOISE, RATE_HZ)
+    mp3 = base64.b64encode((tmp_path / "a.mp3").read_bytes())
+
+    class Service(http.server.BaseHTTPRequestHandler):
+        def do_POST(self):
+            self.rfile.read(int(self.headers["Content-Length"]))
+            self.send_response(200)
+            self.end_headers()
+            self.wfile.write(b'["jQ1olc","[\\"' + mp3 + b'\\"]"]')
+
+    voice, rng = synthesis.Voice("gtts", language="it"), np.random.default_rng(0)
+    with http.server.HTTPServer(("127.0.0.1", 0), Service) as server:
+        url = f"http://127.0.0.1:{server.server_port}"
+        monkeypatch.setattr(gtts.tts, "_translate_url", lambda **_: url)
+        threading.Thread(target=server.handle_request, daemon=True).start()
+        assert len(voice.say("avanti", rng)) > RATE_HZ / 2
+    assert len(voice.say("avanti", rng)) > RATE_HZ / 2
+    with pytest.raises(InputError, match="needs the internet"):
+        voice.say("indietro", rng)

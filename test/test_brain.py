@@ -1,0 +1,110 @@
+import json
+import resource
+import signal
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from safetensors import safe_open
+from safetensors.numpy import load_file, save_file
+
+from voice_rl.errors import InputError
+from voice_rl.navigation.actions import Action
+from voice_rl.navigation.brain import SHIPPED, Brain
+from voice_rl.navigation.keeper import Keeper
+from voice_rl.navigation.memory import Try
+from voice_rl.storage import BUNDLED
+
+GUIDE = BUNDLED / "guide"
+TRY = Try(np.ones((5, 128), np.int8), "up", 1.0)
+
+
+def test_a_saved_brain_opens_whole(shipped, tmp_path):
+    tries = [TRY, Try(-np.ones((9, 128), np.int8), "回れ", -1.0)]
+    brain = replace(shipped, further_actions=(Action("回れ", 1, 0, 4),), tries=tries)
+    brain.save(tmp_path / "brain")
+    opened = Brain.load(tmp_path / "brain")
+    assert opened.actions == brain.actions
+    assert all(np.array_equal(opened.weights[name], x) for name, x in brain.weights.items())
+    for kept, one in zip(opened.tries, tries, strict=True):
+        assert (kept.action, kept.reward) == (one.action, one.reward)
+        assert np.array_equal(kept.features, one.features)
+
+
+@given(st.floats(0, 0.9999))
+def test_a_cut_off_brain_is_named(tmp_path_factory, share):
+    path = tmp_path_factory.getbasetemp() / "cut"
+    path.write_bytes(SHIPPED.read_bytes()[: int(share * SHIPPED.stat().st_size)])
+    with pytest.raises(InputError, match="cut off"):
+        Brain.load(path)
+
+
+@pytest.mark.parametrize(
+    ("tensors", "metadata", "cause"),
+    [
+        ({}, {"version": "2"}, "newer voice_rl"),
+        ({}, {"format": "pt"}, "not a voice_rl brain"),
+        ({}, {"settings": json.dumps([1])}, "damaged"),
+        ({"ear.speech.bias": np.zeros(2, np.float16)}, {}, "other sizes"),
+        ({"ear.speech.bias": np.full(1, np.nan, np.float16)}, {}, "not finite"),
+        ({"taught.steps": np.array([10**9], np.int32)}, {}, "do not add up"),
+    ],
+)
+def test_a_strange_brain_is_refused(tmp_path, refusal, tensors, metadata, cause):
+    with safe_open(SHIPPED, "np") as file:
+        metadata = {**file.metadata(), **metadata}
+    save_file({**load_file(SHIPPED), **tensors}, tmp_path / "brain", metadata)
+    assert cause in refusal("eval", GUIDE, "--brain", tmp_path / "brain")
+
+
+def test_nothing_that_a_person_made_is_overwritten(shipped, tmp_path, refusal):
+    taught, notes, link = tmp_path / "taught", tmp_path / "notes.txt", tmp_path / "link"
+    replace(shipped, tries=[TRY]).save(taught)
+    notes.write_text("mine")
+    link.symlink_to(SHIPPED)
+    for path in (taught, notes, link):
+        before = path.read_bytes()
+        assert path.name in refusal("teach", "--teacher", GUIDE, "--brain", "blank", "--out", path)
+        assert path.name in refusal("train", GUIDE, "--out", path)
+        assert path.read_bytes() == before
+
+
+def test_two_programs_cannot_teach_one_brain(tmp_path):
+    first = Keeper("default", tmp_path / "brain")
+    with pytest.raises(InputError, match="another program"):
+        Keeper("default", tmp_path / "brain")
+    first.close()
+
+
+def test_a_full_disk_harms_nothing_and_what_was_taught_is_saved_once_there_is_room(
+    shipped, tmp_path
+):
+    path = tmp_path / "brain"
+    replace(shipped, tries=[TRY]).save(path)
+    keeper = Keeper(str(path))
+    keeper.brain.tries.append(TRY)
+    limits = resource.getrlimit(resource.RLIMIT_FSIZE)
+    signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (2**20, limits[1]))
+    try:
+        keeper.save()
+        keeper._queued.result()
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, limits)
+    assert "Cannot write" in keeper.fault
+    assert len(Brain.load(path).tries) == 1 and not list(tmp_path.glob(".*.part"))
+    keeper.close()
+    assert len(Brain.load(path).tries) == 2
+
+
+def test_a_brain_that_cannot_be_saved_is_rescued_elsewhere(tmp_path):
+    keeper = Keeper("default", tmp_path / "brain")
+    keeper.brain.tries.append(TRY)
+    (tmp_path / "brain").mkdir()
+    keeper.save()
+    with pytest.raises(InputError, match="instead") as error:
+        keeper.close()
+    assert len(Brain.load(Path(str(error.value).split('"')[3])).tries) == 1

@@ -1,0 +1,127 @@
+import ast
+import re
+import subprocess
+import sys
+from dataclasses import fields
+from pathlib import Path
+
+import pytest
+
+from voice_rl.errors import InputError
+from voice_rl.navigation.arena import LEFT, NOTHING, UP
+from voice_rl.navigation.recordings import find_words
+from voice_rl.nodes.graphs import GRAPHS, argument_fields, describe
+from voice_rl.nodes.parameters import PARAMETERS
+from voice_rl.storage import BUNDLED
+
+ROOT = Path(__file__).resolve().parents[1]
+GUIDE = BUNDLED / "guide"
+LAYERS = ["audio", "navigation", "nodes", "cli"]
+
+
+def imports(path):
+    for node in ast.walk(ast.parse(path.read_text())):
+        if isinstance(node, ast.Import):
+            yield from (alias.name.split(".") for alias in node.names)
+        elif isinstance(node, ast.ImportFrom):
+            yield node.module.split(".")
+
+
+@pytest.mark.parametrize("layer", LAYERS)
+def test_imports_point_one_way_and_only_nodes_know_ros(layer):
+    above = LAYERS[LAYERS.index(layer) + 1 :]
+    for path in (ROOT / "voice_rl" / layer).rglob("*.py"):
+        for top, *rest in imports(path):
+            assert not (top == "voice_rl" and rest and rest[0] in above), path
+            assert layer == "nodes" or not re.fullmatch(r"rclpy|\w+_msgs", top), path
+
+
+def test_listening_and_teaching_need_no_torch():
+    live = "voice_rl.nodes.policy, voice_rl.nodes.sim, voice_rl.cli.teach"
+    code = f"import sys, {live}; print(*sys.modules)"
+    modules = subprocess.check_output([sys.executable, "-c", code], text=True).split()
+    assert "onnxruntime" in modules and not {"torch", "scipy", "gymnasium"} & set(modules)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        (["eval", "{empty}"], "holds no recordings"),
+        (["train", "{empty}", "--out", "{empty}/b"], "holds no recordings"),
+        (["train", GUIDE, "--words", "left,right", "--out", "{empty}/b"], "up, down"),
+        (["eval", "{empty}/absent"], "not a folder"),
+        (["eval", GUIDE, "--words", "avanti"], "has no meaning"),
+        (["eval", GUIDE, "--words", "avanti=up"], "no recordings of avanti"),
+        (["eval", GUIDE, "--words", "up=up,up=down"], "two meanings"),
+        (["listen", "{empty}/absent.wav"], "No such file"),
+        (["listen", "a.wav", "--brain", "{empty}/absent"], "no brain"),
+        (["teach", "--out", "{empty}/b"], "needs a terminal"),
+        (["teach", "--say", "a=up", "--lang", "zz", "--out", "{empty}/b"], "espeak-ng"),
+        (["teach", "--say", "a=up", "--utterances", "0", "--out", "{empty}/b"], "1 or more"),
+        (["run", "navsim"], 'Did you mean "nav_sim"'),
+        (["run", "robot", "sped:=1"], 'Did you mean "speed"'),
+        (["run", "robot", "--seconds", "1", "speed:=fast"], "0 to 2"),
+        (["run", "robot", "speed:=nan"], "0 to 2"),
+        (["run", "robot", "learn:=maybe"], "true or false"),
+        (["run", "robot", "voice=mic"], "name:=value"),
+        (["run", "robot", "voice:=absent.wav"], "absent.wav"),
+        (["run", "robot", "namespace:=my robot"], "ROS names"),
+    ],
+)
+def test_bad_input_gets_one_line_that_names_the_cause(refusal, tmp_path, arguments, cause):
+    assert cause in refusal(*(str(x).format(empty=tmp_path) for x in arguments))
+
+
+def test_folder_names_give_meanings_in_any_case(tmp_path):
+    for name in ("LEFT", "Go_Forward", "go"):
+        (tmp_path / name).mkdir()
+        (tmp_path / name / "a.wav").touch()
+    assert {w.name: w.meaning for w in find_words(tmp_path)} == {
+        "left": LEFT,
+        "go forward": UP,
+        "go": NOTHING,
+    }
+
+
+def test_a_preset_saved_on_windows_works_and_a_misspelt_one_is_named(tmp_path):
+    path = tmp_path / "mine.yaml"
+    path.write_bytes(
+        "policy:\r\n  ros__parameters:\r\n    speed: 1\r\n    hold_s: 2\r\n".encode("utf-16")
+    )
+    graph = describe("robot", {"preset": str(path), "hold_s": "0.5"})
+    policy = next(node.parameters for node in graph.nodes if node.name == "policy")
+    assert (repr(policy["speed"]), policy["hold_s"]) == ("1.0", 0.5)
+    path.write_text("policy: {ros__parameters: {sped: 1}}")
+    with pytest.raises(InputError, match="sped"):
+        describe("robot", {"preset": str(path)})
+
+
+def test_only_the_simulated_robot_falls_to_the_guide_without_a_microphone(monkeypatch):
+    monkeypatch.setattr("voice_rl.nodes.graphs.has_microphone", lambda: False)
+    assert "guide" in describe("nav_sim", {}).voice
+    assert "guide" not in describe("robot", {"voice": "auto"}).voice
+
+
+@pytest.mark.parametrize("name", GRAPHS)
+def test_each_graph_has_a_launch_file_and_keeps_speech_private(name):
+    assert f'launch_description("{name}")' in (ROOT / f"launch/{name}.launch.py").read_text()
+    nodes = describe(name, {"voice": "mic"}).nodes
+    assert {node.name for node in nodes if node.private} == {"audio_capture", "featurizer"}
+
+
+def test_the_reference_lists_every_parameter_and_argument():
+    text = (ROOT / "docs/reference.md").read_text()
+    for field in [
+        *argument_fields().values(),
+        *(f for x in PARAMETERS.values() for f in fields(x)),
+    ]:
+        assert re.search(rf"\| `{field.name}` \|.*{re.escape(field.metadata['description'])}", text)
+
+
+def test_the_readmes_python_example_runs(say, tmp_path, monkeypatch, capsys):
+    from voice_rl.audio.files import write_sound
+
+    monkeypatch.chdir(tmp_path)
+    write_sound(tmp_path / "speech.flac", say("left"))
+    exec(re.search(r"```python\n(.*?)```", (ROOT / "README.md").read_text(), re.S)[1])
+    assert "left" in capsys.readouterr().out

@@ -1,0 +1,119 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+import torch
+
+from voice_rl.audio.files import read_folder
+from voice_rl.audio.home import Home
+from voice_rl.audio.spectrum import spectrum
+from voice_rl.errors import InputError
+from voice_rl.navigation.brain import Brain
+from voice_rl.navigation.listener import Listener
+from voice_rl.navigation.networks import Actor, Ear, with_weights
+from voice_rl.navigation.recordings import find_words
+from voice_rl.navigation.runtime import Hearing, Value
+from voice_rl.navigation.scoring import score
+from voice_rl.navigation.sizes import ACTOR_WIDTH
+from voice_rl.navigation.training import checkpoints, distil
+from voice_rl.navigation.training.actor_critic import learn, log_probability_of_tries
+from voice_rl.navigation.training.scenes import Scenes
+from voice_rl.navigation.training.world import World
+from voice_rl.storage import BUNDLED
+
+TURNS = 8000
+
+
+def some(folder, count, words=""):
+    return [replace(word, paths=word.paths[:count]) for word in find_words(folder, words)]
+
+
+class ShuffledWorld(World):
+    """Each try gets the reward of some other try."""
+
+    def try_out(self, step, action):
+        reward, offset = super().try_out(step, action)
+        return self._rng.permuted(reward), offset
+
+
+def test_meaning_comes_from_reward_not_from_the_word(data, cli, tmp_path):
+    swap = {"left": "right", "right": "left"}
+    for word in some(data / "words-en/train", 150):
+        folder = tmp_path / "swapped" / swap.get(word.name, word.name)
+        folder.mkdir(parents=True)
+        for path in word.paths:
+            (folder / path.name).symlink_to(path)
+    (result,) = cli("train", tmp_path / "swapped", "--out", tmp_path / "brain", "--turns", TURNS)
+    assert result["episodes"] > 0 and result["utterances"] > 0
+    listener, test = Listener(Brain.load(tmp_path / "brain")), data / "words-en/test"
+    swapped = [w for w in some(test, 40, "left=right,right=left") if w.name in swap]
+    usual = [w for w in some(test, 40) if w.name in swap]
+    assert score(listener, swapped).summary()["right"] > 0.8
+    assert score(listener, usual).summary()["right"] < 0.03
+
+
+def test_nothing_is_learned_when_reward_is_shuffled(data, shipped):
+    world = ShuffledWorld(Scenes(some(data / "words-en/train", 150), Home()), 0)
+    brain = learn(shipped, world, TURNS, 0)
+    assert score(Listener(brain), some(data / "words-en/test", 40)).summary()["right"] < 0.25
+
+
+@pytest.mark.parametrize(("right", "ahead"), [(1, 0), (-1, 0), (0, 1), (0, -1), (0.7, 0.7)])
+def test_the_critics_value_rises_toward_the_goal(shipped, right, ahead):
+    value = Value(shipped)
+    values = [value(right * distance, ahead * distance) for distance in (4, 3, 2, 1)]
+    assert values == sorted(values) and values[-1] - values[0] > 0.3
+
+
+def test_the_robot_runs_the_same_networks_that_were_trained(shipped, say):
+    frames = spectrum(say("up"))[:200]
+    ear = with_weights(Ear(), shipped.weights, "ear")
+    actor = with_weights(Actor(), shipped.weights, "actor").eval()
+    with torch.no_grad():
+        heard = ear.whole(torch.tensor(frames[None]))
+        expected = actor(heard, torch.zeros(2, 1, ACTOR_WIDTH))[0].exp(), ear.features(heard)
+    hearing = Hearing(shipped)
+    steps = [hearing.feed(step) for step in np.split(frames, 50)]
+    for index, whole in enumerate(expected):
+        np.testing.assert_allclose(np.concatenate([x[index] for x in steps]), whole[0], atol=2e-3)
+
+
+def test_the_tries_of_a_turn_too_short_for_two_commands_are_all_that_can_happen():
+    log_pi = torch.randn(3, 12, 6, generator=torch.Generator().manual_seed(0)).log_softmax(2)
+    in_turn = (torch.arange(12) >= 4) & (torch.arange(12) < 10)
+    total = log_probability_of_tries(log_pi, in_turn.expand(3, -1)).exp().sum(1)
+    np.testing.assert_allclose(total, 1, atol=1e-5)
+
+
+def test_a_seed_repeats_and_an_interrupted_run_resumes(shipped, tmp_path, monkeypatch):
+    scenes, path = Scenes(find_words(BUNDLED / "guide"), Home()), tmp_path / "checkpoint"
+    first, second = (learn(shipped, World(scenes, 1), 96, 1).weights for _ in range(2))
+    assert all(np.array_equal(first[name], second[name]) for name in first)
+
+    class Interrupted(World):
+        turns = 0
+
+        def listen(self):
+            self.turns += 1
+            if self.turns == 3:
+                raise KeyboardInterrupt
+            return super().listen()
+
+    monkeypatch.setattr(checkpoints, "_EVERY_S", 0)
+    with pytest.raises(KeyboardInterrupt):
+        learn(shipped, Interrupted(scenes, 1), 128, 1, path)
+    with pytest.raises(InputError, match="other settings"):
+        learn(shipped, World(scenes, 1), 128, 2, path)
+    world = Interrupted(scenes, 1)
+    learn(shipped, world, 128, 1, path)
+    assert world.turns == 2 and world.utterances > 48
+
+
+def test_an_ear_learns_from_unlabelled_speech(cli, tmp_path, monkeypatch):
+    losses, loss = [], distil._loss
+    monkeypatch.setattr(distil, "_loss", lambda *x: losses.append(loss(*x)) or losses[-1])
+    monkeypatch.setattr(distil, "BATCH", 8)
+    assert len(read_folder(BUNDLED / "guide")) == 20
+    cli("ear", BUNDLED / "guide", "--updates", 60, "--out", tmp_path / "ear")
+    assert sum(losses[-10:]) < 0.9 * sum(losses[:10])
+    assert not Brain.load(tmp_path / "ear").has("actor")

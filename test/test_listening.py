@@ -1,0 +1,105 @@
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from benchmarks.streams import joined, over, recorded
+from voice_rl.audio.files import read_folder, read_sound, sound_files
+from voice_rl.audio.loudness import at_level, trimmed
+from voice_rl.audio.spectrum import RATE_HZ
+from voice_rl.audio.synthesis import Voice, espeak_variants
+from voice_rl.errors import InputError
+from voice_rl.navigation.actions import BASIC
+from voice_rl.navigation.arbiter import Command
+from voice_rl.navigation.arena import LEFT, MEANINGS, NOTHING
+from voice_rl.navigation.brain import Brain
+from voice_rl.navigation.listener import Listener
+from voice_rl.navigation.recordings import ENGLISH
+from voice_rl.navigation.scoring import Score, in_stream
+
+
+@pytest.fixture(scope="module")
+def hear(shipped):
+    listener = Listener(shipped)
+
+    def names(sound):
+        listener.reset()
+        return [command.action.name for command in listener.hear(sound)]
+
+    return names
+
+
+def test_strangers_are_understood_and_other_words_ignored(data, cli):
+    (result,) = cli("eval", data / "words-en/test")
+    assert result["clips"] > 2000
+    assert result["right"] >= 0.95 and result["wrong"] <= 0.005 and result["other_moved"] <= 0.02
+
+
+def test_a_blank_brain_obeys_nothing(say):
+    assert Listener(Brain.load("blank")).hear(say(*MEANINGS)) == []
+
+
+def test_talk_and_noise_move_nothing(data, hear):
+    sounds = [read_sound(path) for path in sound_files(data / "talk/test")[::8]]
+    for stream in joined(sounds + read_folder(data / "noise/test"), np.random.default_rng(0)):
+        assert set(hear(stream)) <= {"stop"}
+
+
+def test_stop_is_heard_over_talk(data, hear):
+    talk = [read_sound(path) for path in sound_files(data / "talk/test")[::20]]
+    rng = np.random.default_rng(0)
+    stops = read_folder(data / "words-en/test/stop")
+    assert np.mean([hear(over(clip, talk, rng)[0]) == ["stop"] for clip in stops]) >= 0.9
+
+
+def test_repeated_shouting_stops_the_robot(data, hear):
+    rng = np.random.default_rng(0)
+    clips = read_folder(data / "words-en/test/stop")[:30]
+    shouts = [recorded(at_level(np.tile(trimmed(clip, 0), 3), -3)) for clip in clips]
+    assert sum(set(hear(in_stream(shout, rng)[0])) == {"stop"} for shout in shouts) >= 29
+
+
+@pytest.mark.parametrize("gain_db", [-30, 0, 20])
+def test_commands_half_a_second_apart_are_each_heard_once(say, hear, gain_db):
+    words = ["left", "left", "up", "stop", "down", "right"]
+    assert hear(recorded(say(*words, gap_s=0.5) * 10 ** (gain_db / 20))) == words
+
+
+def test_phrases_work_in_voices_left_out_of_training_and_sentences_do_not(hear):
+    rng = np.random.default_rng(0)
+    voices = [Voice("espeak", name, "en-us") for name in espeak_variants()[::20]]
+
+    def heard(text):
+        return [hear(in_stream(voice.say(text, rng), rng)[0]) for voice in voices]
+
+    phrases = ["forward", "back", "backward", "turn left", "turn right", "go forward", "go back"]
+    assert np.mean([x == [ENGLISH[text]] for text in phrases for x in heard(text)]) >= 0.9
+    for text in ("go", "that's right, I left it there", "she went back down the hill"):
+        assert all(set(names) <= {"stop"} for names in heard(text))
+
+
+@settings(max_examples=8)
+@given(st.lists(st.integers(0, 6 * RATE_HZ), max_size=60))
+def test_chunk_size_does_not_change_the_commands(shipped, say, cuts):
+    sound, listener = say("up", "right", gap_s=2), Listener(shipped)
+    whole = listener.hear(sound)
+    listener.reset()
+    assert [c for x in np.split(sound, sorted(cuts)) for c in listener.hear(x)] == whole != []
+
+
+def test_sound_that_is_not_finite_is_refused_and_leaves_no_trace(shipped, say):
+    listener = Listener(shipped)
+    with pytest.raises(InputError):
+        listener.hear(np.full(RATE_HZ, np.nan, np.float32))
+    assert [command.x for command in listener.hear(say("right"))] == [1]
+
+
+@pytest.mark.parametrize(
+    ("actions", "verdict"),
+    [([2], "right"), ([], "missed"), ([2, 2], "missed"), ([4], "missed"), ([2, 3], "wrong")],
+)
+def test_a_clip_is_right_only_with_exactly_one_right_command(actions, verdict):
+    score = Score()
+    score.add(LEFT, [Command(1, BASIC[index]) for index in actions], 0.8)
+    score.add(NOTHING, [Command(1, BASIC[4])], 0.8)
+    assert score.summary()[verdict] == 1 and score.summary()["other_moved"] == 0
