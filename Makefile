@@ -63,4 +63,4 @@ $(WORK)/ear.safetensors: $(WORK)/voices/.done
 
 $(WORK)/default.safetensors: $(WORK)/ear.safetensors
 	$(TRAIN) train $(VOICE_RL_DATA)/words-en/train --also $(WORK)/voices/words/train --ear $< \
-		$(HOME_SOUNDS) --talk $(WORK)/voices/talk/train --turns 300000 --out $@
+		$(HOME_SOUNDS) --talk $(WORK)/voices/talk/train --turns 350000 --out $@

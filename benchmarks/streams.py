@@ -8,7 +8,7 @@ import numpy as np
 from scipy.signal import fftconvolve
 
 from voice_rl.audio.files import to_int16
-from voice_rl.audio.home import excerpt, from_direct_sound
+from voice_rl.audio.home import any_of, excerpt, from_direct_sound
 from voice_rl.audio.loudness import at_level, decibels, rms, word_span
 from voice_rl.audio.spectrum import RATE_HZ
 from voice_rl.navigation.scoring import hiss, in_stream
@@ -36,12 +36,12 @@ def over(clip, backgrounds, rng, room=None):
         echoing = fftconvolve(sound, from_direct_sound(room))[: len(sound)]
         sound = echoing * (rms(sound) / rms(echoing))
     level_db = decibels(sound[RATE_HZ + start : RATE_HZ + end])
-    background = excerpt(backgrounds[rng.integers(len(backgrounds))], len(sound), rng)
+    background = excerpt(any_of(backgrounds, rng), len(sound), rng)
     return recorded(sound + at_level(background, level_db - 10)), end_s
 
 
 def noisy(clip, noise, rooms, rng):
-    return over(clip, noise, rng, rooms[rng.integers(len(rooms))])
+    return over(clip, noise, rng, any_of(rooms, rng))
 
 
 def joined(sounds, rng, minutes=10):

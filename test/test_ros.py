@@ -27,9 +27,7 @@ from voice_rl.nodes import messages
 def moves(robot):
     """The signs of each move's forward and turning speed."""
     signs = [tuple(np.sign(record["velocity"])) for record in robot.records()]
-    return [
-        now for before, now in pairwise(signs) if any(now) and now != before
-    ]
+    return [now for before, now in pairwise(signs) if any(now) and now != before]
 
 
 def test_the_guide_talks_the_robot_from_goal_to_goal(observer):

@@ -36,7 +36,8 @@ def constraint(field: dataclasses.Field[Any]) -> str:
 
 def checked(field: dataclasses.Field[Any], value: Any) -> Any:
     """The value in the field's type. Text from a command line and 1 for 1.0 are welcome."""
-    kind, within, choices = type(field.default), field.metadata["within"], field.metadata["choices"]
+    kind: Any = type(field.default)
+    within, choices = field.metadata["within"], field.metadata["choices"]
     text = str(value)
     try:
         if kind is bool:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from typing import TypeVar
 
 import numpy as np
 import soxr
@@ -11,6 +12,8 @@ from scipy import fft
 from voice_rl.audio.files import to_int16
 from voice_rl.audio.loudness import at_level, rms
 from voice_rl.audio.spectrum import BANDS, FLOOR, RATE_HZ, Floats, spectrum
+
+Item = TypeVar("Item")
 
 _FFT = 2**16
 _ECHO = 12_000  # samples kept of a room's response
@@ -21,6 +24,10 @@ SPEECH_DB = -26.0  # the level of speech handed to `Home.hear`
 def faster(samples: Floats, rate: float) -> Floats:
     """Played at `rate` times the speed, which also moves pitch and formants."""
     return np.asarray(soxr.resample(samples, RATE_HZ * rate, RATE_HZ, "LQ"), np.float32)
+
+
+def any_of(items: Sequence[Item], rng: np.random.Generator) -> Item:
+    return items[int(rng.integers(len(items)))]
 
 
 def excerpt(samples: Floats, length: int, rng: np.random.Generator) -> Floats:
@@ -68,7 +75,7 @@ class Home:
         if talk_db is not None and self._talk:
             sound += self._background(self._talk, length, talk_db, rng)
         if rng.random() < 0.6:
-            room = self._rooms[rng.integers(len(self._rooms))]
+            room = any_of(self._rooms, rng)
             echoing = fft.irfft(fft.rfft(sound, _FFT) * room)[:length]
             sound = echoing * np.float32(rms(sound) / rms(echoing))
         if self._noise and rng.random() < 0.6:
@@ -84,7 +91,7 @@ class Home:
         sounds: Sequence[Floats], length: int, below_db: float, rng: np.random.Generator
     ) -> Floats:
         rate = rng.uniform(0.75, 1.3)
-        stretch = excerpt(sounds[rng.integers(len(sounds))], int(length * rate) + 64, rng)
+        stretch = excerpt(any_of(sounds, rng), int(length * rate) + 64, rng)
         return at_level(faster(stretch, rate)[:length], SPEECH_DB - below_db)
 
 
@@ -99,7 +106,7 @@ def _coloured_noise(rng: np.random.Generator) -> Floats:
 def _room(recorded: Sequence[Floats], rng: np.random.Generator) -> Floats:
     """A recorded room at another size, or decaying noise whose highs die first."""
     if recorded and rng.random() < 0.65:
-        response = from_direct_sound(recorded[rng.integers(len(recorded))])
+        response = from_direct_sound(any_of(recorded, rng))
         return faster(response, rng.uniform(0.7, 1.4))[:_ECHO]
     decay = np.exp(-6.9 * np.arange(_ECHO) / RATE_HZ / rng.uniform(0.15, 1.0))
     lows = np.convolve(rng.standard_normal(_ECHO), np.hanning(rng.integers(3, 12)), "same")

@@ -48,13 +48,13 @@ class Rewards:
 
     goal: float = 1.0
     obeyed: float = 0.05
-    late: float = -0.2
+    mistimed: float = -0.25  # obeyed, but hastily or late
     needless_stop: float = -0.6
     missed: float = -1.0
     wrong_move: float = -2.0  # in another direction, or when nobody asked
 
     def __call__(
-        self, asked: ArrayLike, done: ArrayLike, at_goal: ArrayLike, late: ArrayLike = False
+        self, asked: ArrayLike, done: ArrayLike, at_goal: ArrayLike, mistimed: ArrayLike = False
     ) -> np.ndarray:
         """`asked` and `done` are meanings or NOTHING."""
         asked, done = np.broadcast_arrays(asked, done)
@@ -65,7 +65,7 @@ class Rewards:
                 (asked == NOTHING) & (done == STOP),
                 (done == NOTHING) | (done == STOP),
             ],
-            [0.0, np.where(late, self.late, self.obeyed), self.needless_stop, self.missed],
+            [0.0, np.where(mistimed, self.mistimed, self.obeyed), self.needless_stop, self.missed],
             self.wrong_move,
         )
         return np.asarray(conduct + self.goal * np.asarray(at_goal))

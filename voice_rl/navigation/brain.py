@@ -36,8 +36,8 @@ class Brain:
     """The ear's weights, those of the actor and critic if it has them, and what was taught."""
 
     weights: dict[str, np.ndarray]
-    move_threshold: float = 0.8
-    stop_threshold: float = 0.5
+    move_threshold: float = 0.5
+    stop_threshold: float = 0.3
     further_actions: tuple[Action, ...] = ()
     tries: list[Try] = field(default_factory=list)
 
@@ -136,7 +136,8 @@ def _decode(tensors: dict[str, np.ndarray], settings: Any, source: str) -> Brain
     if (
         len(steps) > MOST_TRIES
         or not ((steps > 0) & (steps <= LONGEST_STEPS)).all()
-        or (features.dtype, features.shape) != (np.int8, (steps.sum(), FEATURES))
+        or features.dtype != np.int8
+        or features.shape != (steps.sum(), FEATURES)
         or not set(settings["tried"]) <= {IGNORE, *(action.name for action in brain.actions)}
     ):
         raise ValueError("its taught words do not add up")

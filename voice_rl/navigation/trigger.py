@@ -5,8 +5,11 @@ from __future__ import annotations
 from collections import deque
 from collections.abc import Sequence
 
+from voice_rl.navigation.arena import STOP
+
 REST_STEPS = 6  # after a command, so that one word gives one command
-_WINDOW = 6  # steps
+_LONG_REST_STEPS = 11  # in which only a stop after a move gets through
+_WINDOW = 14  # steps
 _NEGLIGIBLE = 0.002
 
 
@@ -16,12 +19,12 @@ class Trigger:
     def __init__(self, thresholds: Sequence[float]) -> None:
         self._thresholds = thresholds
         self._recent: deque[Sequence[float]] = deque(maxlen=_WINDOW)
-        self._resting = 0
+        self._last, self._since = 0, _LONG_REST_STEPS
 
     def step(self, probabilities: Sequence[float]) -> int | None:
         """Takes the probability of silence and of each action; returns the action that fires."""
-        if self._resting:
-            self._resting -= 1
+        self._since += 1
+        if self._since <= REST_STEPS:
             return None
         self._recent.append(probabilities)
         if probabilities[0] > 1 - _NEGLIGIBLE:
@@ -33,6 +36,8 @@ class Trigger:
         for action in reversed(range(len(mass))):  # Stop is last, and wins.
             if mass[action] >= self._thresholds[action]:
                 self._recent.clear()
-                self._resting = REST_STEPS
+                if self._since < _LONG_REST_STEPS and not action == STOP != self._last:
+                    return None
+                self._last, self._since = action, 0
                 return action
         return None

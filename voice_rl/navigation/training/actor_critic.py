@@ -36,7 +36,8 @@ from voice_rl.navigation.networks import (
     with_weights,
 )
 from voice_rl.navigation.sizes import ACTOR_WIDTH
-from voice_rl.navigation.training.checkpoints import Checkpoint, schedule
+from voice_rl.navigation.training.checkpoints import Checkpoint
+from voice_rl.navigation.training.optimizers import optimizers_for, schedule
 from voice_rl.navigation.training.world import World
 from voice_rl.navigation.trigger import REST_STEPS
 from voice_rl.progress import track
@@ -79,9 +80,9 @@ def learn(
     torch.manual_seed(seed)
     actor, critic = Actor(), Critic()
     both = nn.ModuleDict({"actor": actor, "critic": critic})
-    optimizer = torch.optim.AdamW(both.parameters(), betas=(0.9, 0.99), weight_decay=0.05)
+    optimizers = optimizers_for(both)
     job = f"actor {turns} {seed} {world.description} {ear.entry.weight.sum():.3f}"
-    checkpoint = Checkpoint(checkpoint_path, job, both, [optimizer])
+    checkpoint = Checkpoint(checkpoint_path, job, both, optimizers)
     counters = checkpoint.resume()
     first = counters.get("updates", 0)
     world.resume(counters.get("episodes", 0), counters.get("utterances", 0))
@@ -120,12 +121,13 @@ def learn(
         j = F.pad(gains, (1, 0), value=UNTRIED / ETA).logsumexp(1).mean()
         td_error = (log_tried.softmax(1) * target).sum(1) - value
 
-        schedule([optimizer], LEARNING_RATE, update / updates)
-        optimizer.zero_grad()
+        schedule(optimizers, LEARNING_RATE, update / updates)
+        both.zero_grad()
         (td_error.square().mean() - j).backward()
         for network in (actor, critic):
             nn.utils.clip_grad_norm_(network.parameters(), 1.0)
-        optimizer.step()
+        for optimizer in optimizers:
+            optimizer.step()
 
         replay = [*replay[1 - MEMORY :], (heard, in_turn, tries, advantage)]
         checkpoint.save_if_due(

@@ -64,10 +64,3 @@ class Checkpoint:
         metadata = {"job": self._job, "counters": json.dumps(counters)}
         write_atomically(self._path, save(tensors, metadata))
         self._saved_at = time.monotonic()
-
-
-def schedule(optimizers: Sequence[Optimizer], rate: float, progress: float) -> None:
-    """A short warm-up, a plateau, and a fall to nothing over the last 60% of the run."""
-    for optimizer in optimizers:
-        for group in optimizer.param_groups:
-            group["lr"] = rate * min(0.05 + progress / 0.02, 1, (1 - progress) / 0.6)

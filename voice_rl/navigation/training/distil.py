@@ -16,12 +16,13 @@ from torch import Tensor
 from torch.nn import functional as F
 from torch.utils.data import DataLoader, Dataset
 
-from voice_rl.audio.home import SPEECH_DB, Home, add_at, faster
+from voice_rl.audio.home import SPEECH_DB, Home, add_at, any_of, faster
 from voice_rl.audio.loudness import audible, decibels, word_span
 from voice_rl.audio.spectrum import FRAMES_PER_STEP, HOP, RATE_HZ, STEP, Floats, spectrum
 from voice_rl.navigation.networks import Ear, fast_arithmetic
 from voice_rl.navigation.sizes import FEATURE_DELAY, FEATURES, SPEECH_DELAY
-from voice_rl.navigation.training.checkpoints import Checkpoint, schedule
+from voice_rl.navigation.training.checkpoints import Checkpoint
+from voice_rl.navigation.training.optimizers import optimizers_for, schedule
 from voice_rl.navigation.training.teacher import FRAMES_PER_FEATURE, WhisperFeatures
 from voice_rl.progress import track
 
@@ -52,8 +53,8 @@ class _Lessons(Dataset[tuple[Floats, Floats, Floats, Floats]]):
         voiced, weight = np.zeros(STEPS, np.float32), np.full(STEPS, 0.1, np.float32)
         at = int(rng.uniform(-0.2, 0.6 if rng.random() < 0.9 else 5) * RATE_HZ)
         while at < len(sound):
-            group = self._groups[rng.integers(len(self._groups))]
-            speech, rate = group[rng.integers(len(group))], np.exp(rng.uniform(-0.17, 0.17))
+            group = any_of(self._groups, rng)
+            speech, rate = any_of(group, rng), np.exp(rng.uniform(-0.17, 0.17))
             kept = rng.uniform(0.2, 0.6) * _PIECE if len(speech.samples) > _PIECE / 2 else _PIECE
             skip = rng.integers(max(len(speech.samples) - int(kept), 0) + 1)
             samples = faster(speech.samples[skip : skip + int(kept)], rate)
@@ -94,7 +95,7 @@ def _taught(sounds: Sequence[Floats], teacher: WhisperFeatures, view: Tensor) ->
         for piece, rows in zip(batch, features.half().numpy(), strict=True):
             voiced = audible(np.trim_zeros(piece, "b") if piece.any() else piece)
             voiced = np.pad(voiced, (0, len(piece) // HOP - len(voiced)))
-            speech.append(_Speech(piece, voiced.reshape(-1, FRAMES_PER_FEATURE).any(1), rows))
+            speech.append(_Speech(piece, voiced.reshape(-1, FRAMES_PER_FEATURE).max(1), rows))
     return speech
 
 
@@ -129,12 +130,7 @@ def distil(
     """Returns a new ear. Each source of speech is heard equally often, whatever its size."""
     torch.manual_seed(0)
     ear = Ear()
-    square = [x for x in ear.parameters() if x.ndim == 2 and min(x.shape) > FEATURES]
-    others = [x for x in ear.parameters() if all(x is not y for y in square)]
-    optimizers = [
-        torch.optim.Muon(square, weight_decay=0.05, adjust_lr_fn="match_rms_adamw"),
-        torch.optim.AdamW(others, betas=(0.9, 0.98), weight_decay=0, fused=True),
-    ]
+    optimizers = optimizers_for(ear)
     job = f"ear {[len(sounds) for sounds in sources]} {updates}"
     checkpoint = Checkpoint(checkpoint_path, job, ear, optimizers)
     first = checkpoint.resume().get("updates", 0)

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from voice_rl.audio.home import SPEECH_DB, Home, add_at, excerpt, faster
+from voice_rl.audio.home import SPEECH_DB, Home, add_at, any_of, excerpt, faster
 from voice_rl.audio.loudness import at_level, decibels, word_span
 from voice_rl.audio.spectrum import FRAMES_PER_STEP, RATE_HZ, STEP, STEP_S, Floats
 from voice_rl.navigation.arena import NOTHING, STOP
@@ -15,9 +15,10 @@ from voice_rl.navigation.recordings import Word, read_clip, require_directions
 from voice_rl.progress import track
 
 STEPS = 64
-DUE_S = 0.24  # after the word's end; just long enough to hear whether a sentence goes on
-STOP_DUE_S = 0.16
-TOO_LATE_S = 0.55
+# When a command is best, after the word's end. A move waits to hear whether a sentence goes on.
+MOVE_BEST_S = (0.11, 0.25)
+STOP_BEST_S = (-1.0, 0.2)
+TOO_LATE_S = 0.5
 _FURTHER_SHARE = 0.35
 
 
@@ -29,7 +30,8 @@ class Scene:
     first: int = 0  # Before this and from `last` on, the sound belongs to other turns.
     last: int = STEPS
     asked_from: int = 0
-    due: int = 0
+    best_from: int = 0
+    best_until: int = 0
     asked_until: int = 0
 
 
@@ -99,8 +101,8 @@ class Scenes:
             if rng.random() < (0.4 if asked == STOP else 0.08):
                 talk_db = rng.uniform(5, 16) if asked == STOP else rng.uniform(18, 30)
             first, last, start, end = (x / pace / RATE_HZ for x in self._ask(asked, sound, rng))
-            due = end + (STOP_DUE_S if asked == STOP else DUE_S)
-            seconds = (first, last, (start + end) / 2, due - STEP_S, end + TOO_LATE_S)
+            soon, late = STOP_BEST_S if asked == STOP else MOVE_BEST_S
+            seconds = (first, last, start + 0.1, end + soon, end + late - STEP_S, end + TOO_LATE_S)
             times = [int(x / STEP_S) for x in seconds]
         frames = self._home.hear(sound, rng, talk_db)
         rows = np.linspace(0, len(frames) - 1, STEPS * FRAMES_PER_STEP).round().astype(int)
@@ -129,25 +131,25 @@ class Scenes:
 
     def _distract(self, sound: Floats, rng: np.random.Generator) -> None:
         chance = rng.random()
-        if chance < 0.3 and NOTHING in self._odds:
+        if chance < 0.24 and NOTHING in self._odds:
             self._place(self._pick(NOTHING, rng)[1], sound, rng)
-        elif chance < 0.42:  # a scrap of speech, for all the words that nobody recorded
+        elif chance < 0.33:  # a scrap of speech, for all the words that nobody recorded
             scrap = self._chatter(rng)[: _gap(0.2, 0.9, rng)]
             add_at(sound, scrap, _gap(0.1, 1.0, rng))
-        elif chance < 0.65:  # a direction inside a sentence
+        elif chance < 0.55:  # a direction inside a sentence
             bare = self._pick(int(rng.integers(STOP)), rng)[1].bare()
             _, start, end = self._place(_Clip(bare, 0, len(bare)), sound, rng)
             self._surround(sound, start, end, rng)
-        elif chance < 0.9 and self._talk:
+        elif chance < 0.93 and self._talk:
             speech = self._speech(rng)
             add_at(sound, speech, int(rng.integers(-max(len(speech) - RATE_HZ, 0), RATE_HZ // 2)))
 
     def _surround(self, sound: Floats, start: int, end: int, rng: np.random.Generator) -> None:
         sides = rng.integers(3)
         if sides != 0:
-            _end_at(sound, self._chatter(rng), start - _gap(-0.03, 0.2, rng))
+            _end_at(sound, self._chatter(rng), start - _gap(-0.06, 0.16, rng))
         if sides != 1:
-            add_at(sound, self._chatter(rng), end + _gap(-0.03, 0.14, rng))
+            add_at(sound, self._chatter(rng), end + _gap(-0.06, 0.09, rng))
 
     @staticmethod
     def _place(clip: _Clip, sound: Floats, rng: np.random.Generator) -> tuple[_Clip, int, int]:
@@ -161,33 +163,33 @@ class Scenes:
     def _pick(self, meaning: int, rng: np.random.Generator) -> tuple[str, _Clip]:
         index = int(np.searchsorted(self._odds[meaning], rng.random() * 0.999999, "right"))
         clips = self._clips[index]
-        return self._words[index].name, clips[rng.integers(len(clips))].varied(rng)
+        return self._words[index].name, any_of(clips, rng).varied(rng)
 
     def _command(self, meaning: int, rng: np.random.Generator) -> _Clip:
         """At times joins a phrase from its words, so that real voices say it too."""
         name, clip = self._pick(meaning, rng)
         parts = [self._named.get(part, []) for part in name.split()]
         if len(parts) == 2 and all(parts) and rng.random() < 0.3:
-            one, two = (part[rng.integers(len(part))].varied(rng).bare() for part in parts)
+            one, two = (any_of(part, rng).varied(rng).bare() for part in parts)
             joined = np.concatenate([one, np.zeros(_gap(0, 0.1, rng), np.float32), two])
             return _Clip(joined, 0, len(joined))
         return clip
 
     def _speech(self, rng: np.random.Generator) -> Floats:
-        source = self._talk[rng.integers(1, len(self._talk)) if self._is_further(rng) else 0]
-        speech = source[rng.integers(len(source))]
+        source = any_of(self._talk[1:], rng) if self._is_further(rng) else self._talk[0]
+        speech = any_of(source, rng)
         if len(speech) > 4 * RATE_HZ:  # Beginnings and ends matter most: they border on silence.
             start = rng.integers(-2 * RATE_HZ, len(speech) - 2 * RATE_HZ)
             speech = speech[max(start, 0) : start + 4 * RATE_HZ]
         return at_level(faster(speech, np.exp(rng.uniform(-0.2, 0.14))), SPEECH_DB)
 
     def _is_further(self, rng: np.random.Generator) -> bool:
-        return len(self._talk) > 1 and rng.random() < _FURTHER_SHARE
+        return len(self._talk) > 1 and rng.random() < 0.2
 
     def _chatter(self, rng: np.random.Generator) -> Floats:
         """Speech that is no command, and is audible from its first sample to its last."""
         if self._talk and (rng.random() < 0.6 or NOTHING not in self._odds):
-            speech = excerpt(self._talk[0][rng.integers(len(self._talk[0]))], 2 * RATE_HZ, rng)
+            speech = excerpt(any_of(self._talk[0], rng), 2 * RATE_HZ, rng)
             return _nearly_as_loud(_Clip.of(speech[: _gap(0.4, 2, rng)]).bare(), rng)
         if NOTHING in self._odds:
             name, clip = self._pick(NOTHING, rng)

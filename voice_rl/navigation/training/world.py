@@ -30,7 +30,7 @@ class World:
     def resume(self, episodes: int, utterances: int) -> None:
         """Carries on counting, with scenes other than those that the run began with."""
         self.episodes, self.utterances = episodes, utterances
-        self._rng = np.random.default_rng([self._rng.integers(2**32), utterances])
+        self._rng = np.random.default_rng([int(self._rng.integers(2**32)), utterances])
 
     @property
     def offset(self) -> np.ndarray:
@@ -44,7 +44,7 @@ class World:
         toward_goal = arena.meaning_of(self.offset)
         asked = np.select([chance < _ASKS_DIRECTION, stop], [toward_goal, STOP], NOTHING)
         scenes = [self._scenes.draw(int(meaning), self._rng) for meaning in asked]
-        times = [(s.first, s.last, s.asked_from, s.due, s.asked_until) for s in scenes]
+        times = [(s.first, s.last, s.asked_from, s.best_from, s.best_until, s.asked_until) for s in scenes]
         first, last, *self._window = np.transpose(times)[..., None]
         self._asked = asked[:, None]
         self.utterances += int((asked != NOTHING).sum())
@@ -53,7 +53,7 @@ class World:
 
     def try_out(self, step: np.ndarray, action: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """The reward and next offset of each try. A try at a negative step is to stay silent."""
-        asked_from, due, asked_until = self._window
+        asked_from, best_from, best_until, asked_until = self._window
         issued = step >= 0
         done = np.where(issued, arena.meaning_of(action), NOTHING)
         untimely = issued & ((step < asked_from) | (step > asked_until))
@@ -64,7 +64,8 @@ class World:
         self._arrived = arena.reached(self._goal[:, None] - self._tried)
         fresh = arena.random_goal(self._tried, self._rng)
         self._next_goal = np.where(self._arrived[..., None], fresh, self._goal[:, None])
-        reward = self._rewards(asked, done, self._arrived, late=step > due)
+        mistimed = (step < best_from) | (step > best_until)
+        reward = self._rewards(asked, done, self._arrived, mistimed)
         reward += self._rewards.missed * (untimely & (self._asked != NOTHING))
         return reward, self._next_goal - self._tried
 
