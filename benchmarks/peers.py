@@ -10,7 +10,8 @@ from pathlib import Path
 
 import numpy as np
 
-from voice_rl.audio.files import to_int16
+from benchmarks.streams import DATA
+from voice_rl.audio.files import read_sound, sound_files, to_int16
 from voice_rl.audio.spectrum import RATE_HZ, STEP
 from voice_rl.navigation.arena import MEANINGS
 from voice_rl.navigation.recordings import ENGLISH
@@ -26,12 +27,17 @@ class PocketSphinx:
             keywords.writelines(f"{word} /1e-20/\n" for word in MEANINGS)
             keywords.flush()
             self._decoder = Decoder(kws=keywords.name, lm=None, loglevel="FATAL")
+        # Left alone, its cepstral mean drifts toward the silence between words, and it hears less.
+        self._mean = self._decoder.get_cmn()
+        self.hear(np.concatenate([read_sound(x) for x in sound_files(DATA / "talk/train")[::200]]))
+        self._mean = self._decoder.get_cmn()
 
     def hear(self, stream):
         """(meaning, score) for each detection. One word may be reported several times over."""
         decoder, found = self._decoder, []
         # Its list of detections gets slow as it grows, so it is restarted, as ROS nodes do.
         for part in np.array_split(to_int16(stream), max(len(stream) // (20 * RATE_HZ), 1)):
+            decoder.set_cmn(self._mean)
             decoder.start_utt()
             for start in range(0, len(part), STEP):
                 decoder.process_raw(part[start : start + STEP].tobytes())

@@ -145,7 +145,10 @@ def main():
         listener, templates = Listener(brain), Templates(examples)
         add(scores["clean"], listener, clean[speaker])
         for meaning, clip in later[speaker]:
-            if meaning != NOTHING:
+            if meaning == NOTHING:
+                stream = noisy(clip, noise, rooms, rng)[0]
+                add(scores["noisy"], listener, [(meaning, spectrum(stream))])
+            else:
                 peer["clean"].append(templates.meaning(in_stream(clip, rng)[0], clip) == meaning)
                 for stream in (noisy(clip, noise, rooms, rng)[0] for _ in range(3)):
                     add(scores["noisy"], listener, [(meaning, spectrum(stream))])
@@ -178,8 +181,8 @@ def main():
         ),
         ("The same words from other speakers", right["strangers"], ""),
         (
-            "The other 11 words moving the robot",
-            f"{scores['clean'].summary()['other_moved']:.1%}",
+            "The other 11 words moving the robot, clean and noisy",
+            " and ".join(f"{scores[x].summary()['other_moved']:.1%}" for x in ("clean", "noisy")),
             "",
         ),
         ("False moves an hour in talk", f"{false_moves / hours:.2f}", ""),

@@ -16,20 +16,26 @@ import numpy as np
 from voice_rl.audio.spectrum import Floats
 from voice_rl.errors import InputError
 from voice_rl.navigation.actions import Action
+from voice_rl.navigation.utterances import Utterance
 from voice_rl.navigation.warping import Templates, directions
 
 IGNORE = ""  # in place of an action's name: the word has been forgotten
 MOST_TRIES = 5000
 
 # Distances between utterances: 0 for the same sound, about 0.8 for unrelated words.
-SAME = 0.33  # Nearer than this is no nearer.
-SURE = 0.46
-NEAR = 0.62
+SAME = 0.35  # Nearer than this is no nearer.
+SURE = 0.418
+NEAR = 0.65
 UNRELATED = 0.8
-SOFTNESS = 0.08  # A try this much further away has 1/e of the vote.
-FADING = 0.6  # of a try's vote, for each newer one with that word and action
-CONTRAST = 0.5
+SOFTNESS = 0.05  # A try this much further away has 1/e of the vote.
+FADING = 0.85  # of a try's vote, for each newer one with that word and action
 AGREEMENT = (0.0, 0.045, 0.07)  # credit for being near to one, two or three rewarded tries
+WARINESS = 0.15  # how much nearer a word has to be when people were just talking
+OVERRIDING = 0.1  # the margin needed to overrule the actor without its having been punished
+CLEAR = 6.5  # the length of the ear's features in clean speech; noise shortens them
+MUFFLING = 0.04  # how much further a word may be, for each unit that they are shorter
+STRETCHING = 0.3  # added for each factor of e between two lengths, beyond the usual spread
+SPREAD = 0.5
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,8 +61,8 @@ class Recall:
         """From 0 to 1. It acts from one half up."""
         if self.votes.get(action, 0) <= 0:
             return 0.0
-        share = self.votes[action] / sum(max(vote, 0) for vote in self.votes.values())
-        return float(share / (1 + np.exp(-self.margins[action] / 0.03)))
+        lead = self.votes[action] / max(self.votes.values())
+        return float((1 if lead == 1 else lead / 2) / (1 + np.exp(-self.margins[action] / 0.04)))
 
 
 class TaughtMemory:
@@ -74,20 +80,29 @@ class TaughtMemory:
         self._names = np.array([one.action for one in tries], object)
         self._rewards = np.array([one.reward for one in tries])
 
-    def recall(self, utterance: Floats) -> Recall:
-        unit = directions(utterance)
+    def recall(self, utterance: Utterance) -> Recall:
+        unit = directions(utterance.features)
         features = np.rint(unit * 127 / (np.abs(unit).max(1, keepdims=True) + 1e-9)).astype(np.int8)
         distances = self._distances(unit)
-        votes, margins = {}, {}
-        nearness = np.maximum(distances, SAME)
-        weights = np.exp((nearness.min(initial=1) - nearness) / SOFTNESS)
+        weights = np.exp(np.minimum(SAME - distances, 0) / SOFTNESS)
+        votes = {}
         for action in set(self._names[distances < NEAR]):
-            ours = self._names == action
-            voters = np.flatnonzero(ours & (distances < NEAR))[::-1]  # newest first
+            voters = np.flatnonzero((self._names == action) & (distances < NEAR))[::-1]
             newer = np.cumsum(weights[voters]) - weights[voters]
             votes[action] = float(self._rewards[voters] @ (weights[voters] * FADING**newer))
-            agreeing = ours & (self._rewards * votes[action] > 0)
-            margins[action] = _margin(distances[agreeing], distances[~ours & (self._rewards > 0)])
+
+        # Noise or a strange voice takes an utterance further from all words, so that is forgiven.
+        clarity = np.clip(np.linalg.norm(utterance.features, axis=1).mean(), CLEAR - 2.5, CLEAR)
+        limit = SURE + MUFFLING * (CLEAR - clarity) - WARINESS * utterance.amid_talk
+        margins = {}
+        for action, vote in votes.items():
+            ours = self._names == action
+            others = distances[~ours & (self._rewards > 0)]
+            typical = (others.sum() + 3 * UNRELATED) / (len(others) + 3)
+            rival = np.clip(_closeness(others), 0.5, 0.7) if len(others) else 0.63
+            contrast = 0.5 * (typical - UNRELATED) + 0.25 * (rival - 0.63)
+            agreeing = distances[ours & (self._rewards * vote > 0)]
+            margins[action] = float(limit + contrast - _closeness(agreeing))
         return Recall(features, votes, margins)
 
     def choose(
@@ -100,7 +115,7 @@ class TaughtMemory:
         if proposal:
             # A taught word that merely resembles a shipped one must not take it over.
             punished = votes.get(proposal.name, 0) < 0 < margins[proposal.name]
-            if not punished and not (sure and margins[best] > SURE - SAME):
+            if not punished and not (sure and margins[best] > OVERRIDING):
                 return proposal, False
         if sure and best != IGNORE:
             return self._actions[best], False
@@ -123,7 +138,10 @@ class TaughtMemory:
         self._unanswered.clear()
 
     def _distances(self, unit: Floats) -> Floats:
-        return self._templates.distances(unit) if self._templates else np.zeros(0, np.float32)
+        if self._templates is None:
+            return np.zeros(0, np.float32)
+        stretch = np.abs(np.log(self._templates.lengths / len(unit)))
+        return self._templates.distances(unit) + STRETCHING * np.maximum(stretch - SPREAD, 0)
 
     def _guess(self, votes: Mapping[str, float]) -> Action:
         """What was not punished yet. A new word most likely means what has no word so far."""
@@ -137,9 +155,8 @@ class TaughtMemory:
         return self._actions[name]
 
 
-def _margin(ours: Floats, others: Floats) -> float:
-    """Noise or a strange voice takes an utterance further from all words, so that is forgiven."""
-    nearest = np.sort(ours)[: len(AGREEMENT)]
+def _closeness(distances: Floats) -> float:
+    """One distance to a group of tries. Several that agree count for more than one."""
+    nearest = np.sort(distances)[: len(AGREEMENT)]
     means = np.cumsum(nearest) / np.arange(1, len(nearest) + 1) - AGREEMENT[: len(nearest)]
-    unrelated = (others.sum() + 3 * UNRELATED) / (len(others) + 3)
-    return float(SURE - means.min(initial=1) + CONTRAST * (unrelated - UNRELATED))
+    return float(means.min(initial=1))

@@ -19,10 +19,10 @@ class Templates:
     """Utterances of any lengths, each given as `directions`."""
 
     def __init__(self, utterances: Sequence[Floats]) -> None:
-        self._lengths = np.array([len(x) for x in utterances])
+        self.lengths = np.array([len(x) for x in utterances])
         self._steps = np.concatenate(utterances)
-        starts = np.cumsum(self._lengths) - self._lengths
-        self._rows = starts + np.minimum(np.arange(self._lengths.max())[:, None], self._lengths - 1)
+        starts = np.cumsum(self.lengths) - self.lengths
+        self._rows = starts + np.minimum(np.arange(self.lengths.max())[:, None], self.lengths - 1)
 
     def distances(self, query: Floats) -> Floats:
         """The mean cosine distance along the best alignment with each template."""
@@ -34,5 +34,5 @@ class Templates:
             entered[1:] = np.minimum(entered[1:], best[:-1] + 2 * cost[1:])
             # Moves along the template cost a running sum, so a running minimum finds the best.
             best = along + np.minimum.accumulate(entered - along)
-        ends = best[self._lengths - 1, np.arange(len(self._lengths))]
-        return np.asarray(ends / (self._lengths + len(query)), np.float32)
+        ends = best[self.lengths - 1, np.arange(len(self.lengths))]
+        return np.asarray(ends / (self.lengths + len(query)), np.float32)

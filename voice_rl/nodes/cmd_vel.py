@@ -9,7 +9,7 @@ from voice_rl.nodes.base import VoiceNode
 from voice_rl.nodes.diagnostics import STEADY
 from voice_rl.nodes.messages import PUBLISH, from_velocity
 
-SURVEY_S = 0.25
+SURVEY_S = 0.5
 _ONLOOKERS = ("_", "rqt", "rosbag2")  # They take on whatever type is published.
 
 

@@ -9,7 +9,7 @@ import signal
 import sys
 import threading
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 import rclpy
@@ -18,17 +18,21 @@ from rclpy.executors import SingleThreadedExecutor
 from rclpy.signals import SignalHandlerOptions
 
 from voice_rl.errors import InputError
-from voice_rl.nodes.base import VoiceNode
 
 _DELIVERY_S = 0.15  # for the last zeros to reach the base
 
 
 class Runner:
-    """A context manager. rclpy's own signal handling would end ROS before the base is stopped."""
+    """A context manager. rclpy's own signal handling would end ROS before the base is stopped.
+
+    Each node has an executor and a thread of its own: waiting costs less with fewer things to wait
+    for, and no node can hold up the policy's stop.
+    """
 
     def __init__(self, ros_arguments: Sequence[str]) -> None:
         self._arguments = list(ros_arguments)
-        self._executors: dict[bool, SingleThreadedExecutor] = {}
+        self._contexts: dict[frozenset[tuple[str, str]], Context] = {}
+        self._executors: list[SingleThreadedExecutor] = []
         self._threads: list[threading.Thread] = []
         self._failure: BaseException | None = None
         self._ending = False
@@ -40,78 +44,78 @@ class Runner:
         return self
 
     def add(self, name: str, environment: Mapping[str, str] = {}, **options: Any) -> None:
-        """Nodes with an `environment` share a ROS context that is set up under it."""
+        """ROS reads `environment` as it sets this node up."""
         module = importlib.import_module(f"voice_rl.nodes.{name}")
-        kind: type[VoiceNode] = getattr(module, name.title().replace("_", "") + "Node")
-        before = dict(os.environ)
-        os.environ.update(environment)
-        try:
-            if bool(environment) not in self._executors:
+        kind = getattr(module, name.title().replace("_", "") + "Node")
+        key = frozenset(environment.items())
+        with _environment(environment):
+            if key not in self._contexts:
                 context = Context()
-                rclpy.init(
-                    args=self._arguments,
-                    context=context,
-                    signal_handler_options=SignalHandlerOptions.NO,
-                )
-                self._executors[bool(environment)] = SingleThreadedExecutor(context=context)
-            executor = self._executors[bool(environment)]
-            self.nodes[name] = kind(context=executor.context, **options)
-        finally:
-            for key in environment:
-                del os.environ[key]
-            os.environ.update({key: before[key] for key in environment if key in before})
-        executor.add_node(self.nodes[name])
+                no_signals = SignalHandlerOptions.NO
+                rclpy.init(args=self._arguments, context=context, signal_handler_options=no_signals)
+                self._contexts[key] = context
+            self.nodes[name] = node = kind(context=self._contexts[key], **options)
+        executor = SingleThreadedExecutor(context=node.context)
+        executor.add_node(node)
+        self._executors.append(executor)
+        self._threads.append(threading.Thread(target=self._spin, args=[executor, node]))
 
     def start(self) -> None:
-        for executor in self._executors.values():
-            self._threads.append(threading.Thread(target=self._spin, args=[executor]))
-            self._threads[-1].start()
+        for thread in self._threads:
+            if thread.ident is None:
+                thread.start()
 
     def end(self) -> None:
-        self._ending = True
-        for executor in self._executors.values():
-            executor.wake()
+        if not self._ending:
+            self._ending = True
+            for executor in self._executors:
+                executor.wake()
 
-    def wait(self, wait_s: float) -> bool:
+    def wait(self, seconds: float) -> bool:
         """Waits that long, and says whether the nodes are still to run."""
-        self._threads[0].join(wait_s)
+        self._threads[0].join(seconds)
         return not self._ending
 
     def __exit__(self, *_: object) -> None:
         self.end()
+        self.start()  # A node that never ran still closes in its thread.
         for thread in self._threads:
             thread.join()
-        if not self._threads:
-            for executor in self._executors.values():
-                self._close(executor)
         time.sleep(_DELIVERY_S)
-        executors, self._executors = self._executors, {}
-        for node in self.nodes.values():
-            node.destroy_node()
-        for executor in executors.values():
+        for executor, node in zip(self._executors, self.nodes.values(), strict=True):
             executor.shutdown()
-            executor.context.shutdown()
+            node.destroy_node()
+        for context in self._contexts.values():
+            context.shutdown()
         if self._failure:
             raise self._failure
 
-    def _spin(self, executor: SingleThreadedExecutor) -> None:
+    def _spin(self, executor: SingleThreadedExecutor, node: Any) -> None:
         with self._noting_failure():
             while not self._ending:
                 executor.spin_once()
         self.end()
-        self._close(executor)
-
-    def _close(self, executor: SingleThreadedExecutor) -> None:
-        for node in sorted(executor.get_nodes(), key=lambda node: node.get_name() != "policy"):
-            with self._noting_failure():
-                node.close()
+        with self._noting_failure():
+            node.close()
 
     @contextlib.contextmanager
-    def _noting_failure(self) -> Any:
+    def _noting_failure(self) -> Iterator[None]:
         try:
             yield
         except BaseException as failure:
             self._failure = self._failure or failure
+
+
+@contextlib.contextmanager
+def _environment(changes: Mapping[str, str]) -> Iterator[None]:
+    before = {key: os.environ[key] for key in changes if key in os.environ}
+    os.environ.update(changes)
+    try:
+        yield
+    finally:
+        for key in changes.keys() - before.keys():
+            del os.environ[key]
+        os.environ.update(before)
 
 
 def run_alone(name: str) -> int:

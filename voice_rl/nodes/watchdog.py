@@ -62,7 +62,7 @@ class Guarded:
         node.create_subscription(String, "watchdog/guarding", self._on_guarding, SUBSCRIBE)
 
     def __call__(self) -> bool:
-        alive = time.monotonic() - self._heard_s < 4 * SURVEY_S
+        alive = time.monotonic() - self._heard_s < 3 * SURVEY_S
         return not self._needed or (alive and self._cmd_vel.bases() <= self._bases)
 
     def _on_guarding(self, message: String) -> None:
