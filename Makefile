@@ -7,7 +7,7 @@ export VOICE_RL_DATA
 # ROS from wheels must never be installed over a real one.
 COMMA := ,
 ROS := $(if $(ROS_DISTRO),,ros$(COMMA))
-PIP := $(BIN)/python -m pip install --quiet --constraint constraints.txt
+PIP := $(BIN)/python -m pip install --quiet --use-pep517 --constraint constraints.txt
 SUDO := $(if $(filter 0,$(shell id -u)),,sudo)
 define apt
 	@if command -v dpkg >/dev/null && ! dpkg -s $(1) >/dev/null 2>&1; then \

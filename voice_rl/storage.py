@@ -12,6 +12,10 @@ BUNDLED = Path(__file__).resolve().parent / "data"
 CONFIG = BUNDLED / "config"
 
 
+def holds_something(path: Path) -> bool:
+    return path.exists() and not (path.is_file() and path.stat().st_size == 0)
+
+
 def write_atomically(path: Path, content: bytes) -> None:
     """A crash, a kill or a full disk leaves the old file as it was."""
     target = path.resolve()  # A link keeps pointing at the file.

@@ -17,6 +17,7 @@ from voice_rl.navigation.listener import Listener
 from voice_rl.navigation.recordings import ENGLISH, parse_words, read_clip, word_folders
 from voice_rl.navigation.scripted_teacher import Phrase, ScriptedTeacher
 from voice_rl.progress import track
+from voice_rl.storage import holds_something
 
 _VOICES = 16  # that say each typed word
 _MOST_ROUNDS = 20
@@ -29,7 +30,7 @@ def main(arguments: Namespace) -> Results:
     if not scripted and not (sys.stdin.isatty() and sys.stderr.isatty()):
         raise InputError("Teaching by hand needs a terminal. Without one, use --teacher or --say.")
     name = arguments.brain or (
-        str(arguments.out.absolute()) if arguments.out.exists() else "default"
+        str(arguments.out.absolute()) if holds_something(arguments.out) else "default"
     )
     for number in (signal.SIGTERM, signal.SIGHUP):
         signal.signal(number, signal.default_int_handler)

@@ -18,7 +18,7 @@ from voice_rl.navigation.memory import IGNORE, MOST_TRIES, Try
 from voice_rl.navigation.sizes import FEATURES
 from voice_rl.navigation.utterances import LONGEST_STEPS
 from voice_rl.settings import read_yaml
-from voice_rl.storage import BUNDLED, write_atomically
+from voice_rl.storage import BUNDLED, holds_something, write_atomically
 
 FORMAT = "voice_rl.brain"
 VERSION = 1
@@ -151,7 +151,7 @@ def refuse_to_replace(path: Path) -> None:
     """Raises unless writing a new brain here loses nothing that a person made."""
     if path.resolve() == SHIPPED.resolve():
         raise InputError(f'"{path}" is the shipped brain, which is never overwritten.')
-    if path.exists():
+    if holds_something(path):
         try:
             taught = Brain.load(path).tries
         except InputError as error:

@@ -10,6 +10,7 @@ from pathlib import Path
 
 from voice_rl.errors import InputError
 from voice_rl.navigation.brain import SHIPPED, Brain, refuse_to_replace
+from voice_rl.storage import holds_something
 
 
 class Keeper:
@@ -26,6 +27,10 @@ class Keeper:
         self.path = out.expanduser() if out else source or _new_path()
         if self.path.resolve() != source:
             refuse_to_replace(self.path)
+            if holds_something(self.path):
+                raise InputError(
+                    f'"{self.path}" is another brain. Add to it, or choose a new name.'
+                )
         target = self.path.resolve()
         try:
             target.parent.mkdir(parents=True, exist_ok=True)
@@ -37,7 +42,11 @@ class Keeper:
         except BlockingIOError as error:
             self._lock.close()
             raise InputError(f'"{self.path}" is being taught by another program.') from error
-        self.brain = Brain.load(name)
+        try:
+            self.brain = Brain.load(name)
+        except InputError:
+            self._unlock()
+            raise
         self.fault = ""  # why the last save failed
         self._writer = ThreadPoolExecutor(1)
         self._queued: Future[None] | None = None
@@ -52,9 +61,13 @@ class Keeper:
         self._writer.shutdown()
         if self.fault:
             self._write()
-        self._lock.close()
+        self._unlock()
         if self.fault:
             raise InputError(f"{self.fault} {self._rescue()}")
+
+    def _unlock(self) -> None:
+        Path(self._lock.name).unlink(missing_ok=True)
+        self._lock.close()
 
     def _write(self) -> None:
         try:

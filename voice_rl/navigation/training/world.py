@@ -44,7 +44,10 @@ class World:
         toward_goal = arena.meaning_of(self.offset)
         asked = np.select([chance < _ASKS_DIRECTION, stop], [toward_goal, STOP], NOTHING)
         scenes = [self._scenes.draw(int(meaning), self._rng) for meaning in asked]
-        times = [(s.first, s.last, s.asked_from, s.best_from, s.best_until, s.asked_until) for s in scenes]
+        times = [
+            (s.first, s.last, s.asked_from, s.best_from, s.best_until, s.asked_until)
+            for s in scenes
+        ]
         first, last, *self._window = np.transpose(times)[..., None]
         self._asked = asked[:, None]
         self.utterances += int((asked != NOTHING).sum())
