@@ -59,8 +59,11 @@ def trial(fault, launch=False):
         observer.wait_until_listening()
         observer.client(Trigger, "policy/emergency_stop")
         nodes = process_ids()
-        card.play(word)
-        wait_for(lambda: robot.velocity[0] > 0.1, 5)
+        for _ in range(3):  # On an overloaded machine, a word may be dropped as stale.
+            card.play(word)
+            with contextlib.suppress(TimeoutError):
+                wait_for(lambda: robot.velocity[0] > 0.1, 2)
+                break
         time.sleep(np.random.default_rng().uniform(0, 0.04))  # at any point of the policy's cycle
         assert robot.velocity[0] > 0.1
         began_s = time.monotonic()

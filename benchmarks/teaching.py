@@ -6,80 +6,27 @@ Run: python -m benchmarks.teaching [--speakers 8-14] [--brain B]
 import argparse
 import time
 from collections import defaultdict
-from dataclasses import replace
 
-import librosa
 import numpy as np
 
+from benchmarks.lessons import WORDS, takes, teach
 from benchmarks.streams import DATA, joined, machine, noisy
+from benchmarks.templates import Templates
 from voice_rl.audio.files import read_folder
-from voice_rl.audio.loudness import word_span
 from voice_rl.audio.spectrum import RATE_HZ, STEP, spectrum
-from voice_rl.navigation.arena import MEANINGS, NOTHING
+from voice_rl.audio.synthesis import Voice, espeak_variants
+from voice_rl.navigation.arena import NOTHING
 from voice_rl.navigation.brain import Brain
 from voice_rl.navigation.listener import Listener
 from voice_rl.navigation.recordings import find_words, read_clip
 from voice_rl.navigation.scoring import Score, in_stream
-from voice_rl.navigation.scripted_teacher import Phrase, ScriptedTeacher
 from voice_rl.progress import track
-
-WORDS = ",".join(MEANINGS)
-
-
-def takes(words, speaker, numbers):
-    return [
-        (word.meaning, read_clip(path))
-        for word in words
-        for path in word.paths
-        if int(path.name[1:3]) == speaker and int(path.stem.split("_")[1]) in numbers
-    ]
-
-
-def teach(brain, examples, utterances, seed, slips=0.0):
-    """The taught brain, and how soon every word was answered surely and rightly."""
-    phrases = {
-        name: Phrase(name, [clip for meaning, clip in examples if meaning == index])
-        for index, name in enumerate(MEANINGS)
-    }
-    brain = replace(brain, tries=[])
-    teacher = ScriptedTeacher(phrases, Listener(brain, learning=True), seed, slips)
-    learned_after = np.inf
-    for _ in range(utterances):
-        teacher.speak()
-        if not teacher.unlearned:
-            learned_after = min(learned_after, teacher.utterances)
-    return brain, learned_after
 
 
 def add(score, listener, streams):
     for meaning, frames in streams:
         listener.reset()
         score.add(meaning, listener.feed(frames), 0)
-
-
-class Templates:
-    """The nearest labelled example by time warping. It is told where each word is, and that
-    it is one of the five, so it has every advantage."""
-
-    def __init__(self, examples):
-        self._examples = [(m, self._mfcc(clip, *word_span(clip))) for m, clip in examples]
-
-    @staticmethod
-    def _mfcc(sound, start, end):
-        word = sound[max(start - 800, 0) : end + 800]
-        x = librosa.feature.mfcc(
-            y=word, sr=RATE_HZ, n_mfcc=13, n_fft=400, hop_length=160, n_mels=40
-        )
-        return x[1:] - x[1:].mean(1, keepdims=True)
-
-    def meaning(self, stream, clip):
-        query = self._mfcc(stream, *np.add(word_span(clip), RATE_HZ))
-
-        def distance(example):
-            total = librosa.sequence.dtw(query, example[1], metric="cosine", backtrack=False)
-            return total[-1, -1] / sum(total.shape)
-
-        return min(self._examples, key=distance)[0]
 
 
 def costs(shipped, examples, talk):
@@ -101,8 +48,6 @@ def costs(shipped, examples, talk):
 
 def from_text(shipped):
     """Japanese taught by synthetic voices, then said by a person."""
-    from voice_rl.audio.synthesis import Voice, espeak_variants
-
     rng = np.random.default_rng(0)
     voices = [Voice("espeak", name, "ja") for name in rng.permutation(espeak_variants())[:16]]
     kana = ["うえ", "した", "ひだり", "みぎ", "とまる"]

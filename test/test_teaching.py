@@ -12,8 +12,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from benchmarks.lessons import WORDS, takes, teach
 from benchmarks.rig.processes import wait_for
-from benchmarks.teaching import WORDS, takes, teach
 from voice_rl.audio.files import write_sound
 from voice_rl.audio.synthesis import Voice
 from voice_rl.navigation.actions import BASIC

@@ -3,12 +3,14 @@
 import sys
 from pathlib import Path
 
-from voice_rl.nodes.runner import run_alone
 
-
-def main() -> int:
-    return run_alone(Path(sys.argv[0]).name)
+def main(name: str = "") -> int:
+    try:
+        from voice_rl.nodes.runner import run_alone
+    except KeyboardInterrupt:  # The graph was ended while this node was still starting.
+        return 0
+    return run_alone(name or Path(sys.argv[0]).name)
 
 
 if __name__ == "__main__":
-    sys.exit(run_alone(sys.argv.pop(1)))
+    sys.exit(main(sys.argv.pop(1)))

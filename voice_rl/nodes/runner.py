@@ -19,6 +19,7 @@ from rclpy.signals import SignalHandlerOptions
 
 from voice_rl.errors import InputError
 
+_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP, signal.SIGQUIT)
 _DELIVERY_S = 0.15  # for the last zeros to reach the base
 
 
@@ -39,7 +40,7 @@ class Runner:
         self.nodes: dict[str, Any] = {}
 
     def __enter__(self) -> Runner:
-        for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP, signal.SIGQUIT):
+        for number in _SIGNALS:
             signal.signal(number, lambda *_: self.end())
         return self
 
@@ -78,6 +79,8 @@ class Runner:
 
     def __exit__(self, *_: object) -> None:
         self.end()
+        for number in _SIGNALS:  # ros2 launch sends a second one, which must not spoil the exit.
+            signal.signal(number, signal.SIG_IGN)
         self.start()  # A node that never ran still closes in its thread.
         for thread in self._threads:
             thread.join()
