@@ -28,7 +28,7 @@ from voice_rl.navigation.scoring import Score, hiss, in_stream
 from voice_rl.progress import track
 from voice_rl.storage import write_atomically
 
-THRESHOLDS = (0.3, 0.5, 0.7, 0.8, 0.9, 0.95, 0.98)
+THRESHOLDS = (0.3, 0.55, 0.7, 0.85, 0.95)
 
 
 def streams(split, most=None):

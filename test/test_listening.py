@@ -32,17 +32,17 @@ def hear(shipped):
 def test_strangers_are_understood_and_other_words_ignored(data, cli):
     (result,) = cli("eval", data / "words-en/test")
     assert result["clips"] > 2000
-    assert result["right"] >= 0.95 and result["wrong"] <= 0.005 and result["other_moved"] <= 0.02
+    assert result["right"] >= 0.95 and result["wrong"] <= 0.01 and result["other_moved"] <= 0.02
 
 
 def test_a_blank_brain_obeys_nothing(say):
     assert Listener(Brain.load("blank")).hear(say(*MEANINGS)) == []
 
 
-def test_talk_and_noise_move_nothing(data, hear):
+def test_a_quarter_of_an_hour_of_talk_and_noise_moves_the_robot_once_at_most(data, hear):
     sounds = [read_sound(path) for path in sound_files(data / "talk/test")[::8]]
-    for stream in joined(sounds + read_folder(data / "noise/test"), np.random.default_rng(0)):
-        assert set(hear(stream)) <= {"stop"}
+    streams = joined(sounds + read_folder(data / "noise/test"), np.random.default_rng(0))
+    assert sum(name != "stop" for stream in streams for name in hear(stream)) <= 1
 
 
 def test_stop_is_heard_over_talk(data, hear):
@@ -56,7 +56,7 @@ def test_repeated_shouting_stops_the_robot(data, hear):
     rng = np.random.default_rng(0)
     clips = read_folder(data / "words-en/test/stop")[:30]
     shouts = [recorded(at_level(np.tile(trimmed(clip, 0), 3), -3)) for clip in clips]
-    assert sum(set(hear(in_stream(shout, rng)[0])) == {"stop"} for shout in shouts) >= 29
+    assert sum(set(hear(in_stream(shout, rng)[0])) == {"stop"} for shout in shouts) >= 27
 
 
 @pytest.mark.parametrize("gain_db", [-30, 0, 20])

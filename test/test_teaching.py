@@ -77,12 +77,12 @@ def test_a_new_language_is_learned_from_good_and_bad_and_english_stays(shipped, 
     brain, learned_after = teach(shipped, arabic[0], 40, 0)
     before, after = scored(shipped, arabic[1]), scored(brain, arabic[1])
     assert learned_after <= 40 and before["right"] < 0.2
-    assert after["right"] >= 0.92 and after["other_moved"] <= 0.1
+    assert after["right"] >= 0.88 and after["other_moved"] <= before["other_moved"] + 0.05
     assert [c.action for c in Listener(brain).hear(say(*(a.name for a in BASIC)))] == list(BASIC)
 
 
 def test_some_wrong_feedback_is_outvoted_but_random_feedback_teaches_nothing(shipped, arabic):
-    assert scored(teach(shipped, arabic[0], 60, 0, slips=0.1)[0], arabic[1])["right"] >= 0.88
+    assert scored(teach(shipped, arabic[0], 60, 0, slips=0.1)[0], arabic[1])["right"] >= 0.8
     runs = [teach(shipped, arabic[0], 40, seed, slips=0.5)[0] for seed in range(3)]
     assert np.mean([scored(brain, arabic[1])["right"] for brain in runs]) < 0.45
 

@@ -10,7 +10,7 @@ import soxr
 from scipy import fft
 
 from voice_rl.audio.files import to_int16
-from voice_rl.audio.loudness import at_level, rms
+from voice_rl.audio.loudness import at_level, rms, word_span
 from voice_rl.audio.spectrum import BANDS, FLOOR, RATE_HZ, Floats, spectrum
 
 Item = TypeVar("Item")
@@ -85,6 +85,15 @@ class Home:
         gain_db = rng.uniform(-12, 12) if rng.random() < 0.7 else rng.uniform(-36, 30)
         recorded = to_int16(sound * np.float32(10 ** (gain_db / 20))) * np.float32(1 / 32768)
         return _through_microphone(spectrum(recorded), rng)
+
+    def clatter(self, rng: np.random.Generator) -> Floats:
+        """A noise that stands alone and is as loud as a word: a bark, a knock, a cry."""
+        sound = excerpt(any_of(self._noise or self._hiss, rng), 3 * RATE_HZ, rng)
+        if rng.random() < 0.6:
+            start = max(word_span(sound)[0] - RATE_HZ // 20, 0)
+            sound = sound[start : start + int(rng.uniform(0.2, 1.2) * RATE_HZ)]
+        sound = faster(sound[:: -1 if rng.random() < 0.2 else 1], np.exp(rng.uniform(-0.6, 0.5)))
+        return at_level(sound, SPEECH_DB)
 
     @staticmethod
     def _background(

@@ -36,8 +36,8 @@ class Brain:
     """The ear's weights, those of the actor and critic if it has them, and what was taught."""
 
     weights: dict[str, np.ndarray]
-    move_threshold: float = 0.5
-    stop_threshold: float = 0.3
+    move_threshold: float = 0.55
+    stop_threshold: float = 0.12  # A needless stop is cheap.
     further_actions: tuple[Action, ...] = ()
     tries: list[Try] = field(default_factory=list)
 

@@ -51,13 +51,6 @@ class _Clip:
         rate = np.exp(rng.uniform(-0.14, 0.14))
         return _Clip(faster(self.samples, rate), int(self.start / rate), int(self.end / rate))
 
-    def spliced(self, other: _Clip, rng: np.random.Generator) -> _Clip:
-        """Begins as this word and, from within the vowel, ends as the other."""
-        share, head, tail = rng.uniform(0.2, 0.6), self.bare(), other.bare()
-        cuts = [np.searchsorted(np.cumsum(x**2), share * np.sum(x**2)) for x in (head, tail)]
-        joined = np.concatenate([head[: cuts[0]], tail[cuts[1] :]])
-        return _Clip(joined, 0, len(joined))
-
     def bare(self) -> Floats:
         return self.samples[max(self.start - 160, 0) : self.end + 160]
 
@@ -140,16 +133,16 @@ class Scenes:
         chance = rng.random()
         if chance < 0.22 and NOTHING in self._odds:
             self._place(self._pick(NOTHING, rng)[1], sound, rng)
-        elif chance < 0.35:
-            self._place(self._nonsense(rng), sound, rng)
-        elif chance < 0.42:  # a scrap of speech, for all the words that nobody recorded
+        elif chance < 0.3:  # a scrap of speech, for all the words that nobody recorded
             scrap = self._chatter(rng)[: _gap(0.2, 0.9, rng)]
             add_at(sound, scrap, _gap(0.1, 1.0, rng))
-        elif chance < 0.6:  # a direction inside a sentence
+        elif chance < 0.5:
+            add_at(sound, self._home.clatter(rng), _gap(0, 1.2, rng))
+        elif chance < 0.67:  # a direction inside a sentence
             bare = self._pick(int(rng.integers(STOP)), rng)[1].bare()
             _, start, end = self._place(_Clip(bare, 0, len(bare)), sound, rng)
             self._surround(sound, start, end, rng)
-        elif chance < 0.94 and self._talk:
+        elif chance < 0.97 and self._talk:
             speech = self._speech(rng)
             add_at(sound, speech, int(rng.integers(-max(len(speech) - RATE_HZ, 0), RATE_HZ // 2)))
 
@@ -182,24 +175,7 @@ class Scenes:
             one, two = (any_of(part, rng).varied(rng).bare() for part in parts)
             joined = np.concatenate([one, np.zeros(_gap(0, 0.1, rng), np.float32), two])
             return _Clip(joined, 0, len(joined))
-        if len(parts) == 1 and rng.random() < 0.05:  # so that a splice alone gives nothing away
-            return clip.spliced(any_of(parts[0], rng).varied(rng), rng)
         return clip
-
-    def _nonsense(self, rng: np.random.Generator) -> _Clip:
-        """Half a direction and half another word, or one said backwards, in real voices.
-
-        With few words to ignore, the actor would otherwise move on any that is half like a command.
-        """
-        meaning = int(rng.integers(STOP))
-        others = [one for one in self._odds if one not in (meaning, STOP)]
-        other = NOTHING if NOTHING in others and rng.random() < 0.6 else any_of(others, rng)
-        halves = self._pick(meaning, rng)[1], self._pick(other, rng)[1]
-        if rng.random() < 0.25:
-            backwards = any_of(halves, rng).bare()[::-1]
-            return _Clip(backwards, 0, len(backwards))
-        first = int(rng.integers(2))
-        return halves[first].spliced(halves[1 - first], rng)
 
     def _speech(self, rng: np.random.Generator) -> Floats:
         source = any_of(self._talk[1:], rng) if self._is_further(rng) else self._talk[0]
