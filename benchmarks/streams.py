@@ -13,7 +13,9 @@ from voice_rl.audio.loudness import at_level, decibels, rms, word_span
 from voice_rl.audio.spectrum import RATE_HZ
 from voice_rl.navigation.scoring import hiss, in_stream
 
-DATA = Path(os.environ.get("VOICE_RL_DATA", Path(__file__).resolve().parents[2] / "shared/data"))
+DATA = Path(
+    os.environ.get("VOICE_RL_DATA", Path(__file__).resolve().parents[2] / "shared/data")
+).resolve()
 
 
 def machine():

@@ -81,11 +81,16 @@ def test_speech_drives_the_stand_ins_the_right_way(card, observer, say, graph, k
 
 def test_a_blank_brain_learns_to_reach_goals_on_turtlesim(tmp_path):
     arguments = ["brain:=blank", "learn:=true", "voice:=guide", "seed:=2", f"out:={tmp_path}/brain"]
+
+    def rewards():
+        time.sleep(0.5)
+        return [one.reward for one in Brain.load(tmp_path / "brain").tries]
+
     with Robot("turtlesim"), run("turtlesim", *arguments) as program:
         wait_for(lambda: len(program.said("Goal reached")) >= 3, 240)
+        wait_for(lambda: rewards()[-8:] == [1] * 8, 180)
         assert program.finish() == 0
-    rewards = [one.reward for one in Brain.load(tmp_path / "brain").tries]
-    assert -1 in rewards and np.mean(rewards[-8:]) > 0.4
+    assert -1 in rewards()
 
 
 def test_anyone_may_reward_and_without_learn_nothing_is_written(card, observer, say, private_home):
