@@ -22,6 +22,7 @@ from voice_rl.navigation.training.world import World
 from voice_rl.storage import BUNDLED
 
 TURNS = 8000
+torch.set_num_threads(1)  # Its threads crawl when anything else wants a core.
 
 
 def some(folder, count, words=""):

@@ -175,7 +175,7 @@ def test_stale_and_malformed_messages_move_nothing_and_are_reported(observer, sa
         return image
 
     with Program([sys.executable, "-m", "voice_rl.nodes", "policy"]):
-        wait_for(lambda: publisher.get_subscription_count() and observer.status("brain"))
+        wait_for(lambda: publisher.get_subscription_count() and observer.status("brain")["message"])
         for change in (stale, mislabelled):
             send(change)
         publisher.publish(messages.from_array(frames[:4] * np.nan, "32FC1", messages.wall_stamp()))

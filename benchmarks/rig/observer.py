@@ -52,12 +52,12 @@ class Observer:
             for status in array.status:
                 if status.name.endswith(name):
                     return {"message": status.message, **{x.key: x.value for x in status.values}}
-        return {}
+        return {"message": ""}
 
     def wait_until_listening(self):
         """Until the policy hears sound and has found the base."""
         self._diagnostics.clear()
-        wait_for(lambda: all(self.status(x).get("message") == "OK" for x in ("latency", "drive")))
+        wait_for(lambda: all(self.status(x)["message"] == "OK" for x in ("latency", "drive")))
 
     def __enter__(self):
         return self
