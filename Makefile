@@ -21,7 +21,7 @@ run: .venv/.run  ## Steer the simulated robot. ARGS="voice:=guide" passes argume
 	$(BIN)/voice-rl run nav_sim $(ARGS)
 
 test: dev
-	$(BIN)/python -m pytest $(ARGS)
+	OPENBLAS_NUM_THREADS=1 $(BIN)/python -m pytest $(ARGS)
 
 lint: dev
 	$(BIN)/ruff check .
@@ -49,7 +49,7 @@ dev: .venv/.dev
 WORK := build/brain
 HOME_SOUNDS = --talk $(VOICE_RL_DATA)/talk/train --noise $(VOICE_RL_DATA)/noise/train --rooms $(VOICE_RL_DATA)/rooms/train
 # Keeping freed memory spares the kernel from zeroing it again for every batch.
-TRAIN := MALLOC_TRIM_THRESHOLD_=4000000000 MALLOC_MMAP_THRESHOLD_=1000000000 OPENBLAS_NUM_THREADS=1 $(BIN)/voice-rl
+TRAIN := MALLOC_TRIM_THRESHOLD_=4000000000 MALLOC_MMAP_THRESHOLD_=1000000000 $(BIN)/voice-rl
 
 brain: $(WORK)/default.safetensors
 

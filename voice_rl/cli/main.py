@@ -128,9 +128,8 @@ def main(argv: Sequence[str] | None = None) -> int:
             arguments.arguments += rest  # name:=value may come after an option
         elif rest:
             parser.error(f"unrecognized arguments: {' '.join(rest)}")
-        if arguments.command not in ("train", "ear"):
-            # Listening is many tiny sums, which extra threads only slow down.
-            os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+        # NumPy's share of the work is many tiny sums, which extra threads only slow down.
+        os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
         module = importlib.import_module(f"voice_rl.cli.{arguments.command}")
         for result, text in module.main(arguments):
             print(json.dumps(result) if arguments.json else text, flush=True)
