@@ -32,17 +32,17 @@ class Lesson:
 
     def reward(self, reward: float, now_s: float) -> bool:
         """Only the sign counts. Returns whether a command was waiting for it."""
-        ages = [(now_s - then_s, command) for then_s, command in self._issued]
+        candidates = list(self._issued)
+        if candidates and now_s - candidates[-1][0] >= REACTION_S:
+            candidates = candidates[-1:]  # The command before the last has had its chance.
         waiting = [
-            (age_s, command)
-            for age_s, command in ages
-            if age_s <= PATIENCE_S and command.recall and not self._was_judged(command)
+            command
+            for then_s, command in candidates
+            if now_s - then_s <= PATIENCE_S and command.recall and not self._was_judged(command)
         ]
-        if ages and ages[-1][0] >= REACTION_S:  # The command before the last has had its chance.
-            waiting = [item for item in waiting if item[1] is self.latest]
         if not waiting or not reward or not math.isfinite(reward):
             return False
-        command = waiting[0][1]
+        command = waiting[0]
         self._learn(command, {command.action.name: math.copysign(1.0, reward)})
         return True
 

@@ -6,7 +6,7 @@ import time
 from collections import deque
 from collections.abc import Callable
 
-from voice_rl.audio.spectrum import HOP, RATE_HZ, Floats
+from voice_rl.audio.spectrum import FRAMES_PER_STEP, HOP, RATE_HZ, Floats
 from voice_rl.errors import InputError
 from voice_rl.navigation.arbiter import Command
 from voice_rl.navigation.drive import Drive, Limits, Velocity
@@ -53,7 +53,8 @@ class Pilot:
         began_s = time.perf_counter()
         heard = self._listener.feed(frames)
         # A long message is followed by a long wait, but one step's worth is already in SILENT_S.
-        self._heard_s = now_s + min(max(len(frames) - 4, 0) * HOP / RATE_HZ, STALE_S)
+        beyond_a_step_s = max(len(frames) - FRAMES_PER_STEP, 0) * HOP / RATE_HZ
+        self._heard_s = now_s + min(beyond_a_step_s, STALE_S)
         self.ages_s.append(age_s + time.perf_counter() - began_s)
         commands = [command for command in heard if self._may_obey(command, now_s)]
         for command in commands:

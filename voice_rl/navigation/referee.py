@@ -37,7 +37,7 @@ class Referee:
         self._asked = NOTHING
         self._moved = self._arrived = self._say_stop = False
         self._waited = self._turns = 0
-        self.goals = self.episodes = self.streak = 0
+        self.goals = self.episodes = 0
         self.trail: deque[tuple[float, float]] = deque(maxlen=500)
         self._new_goal(start)
 
@@ -88,7 +88,6 @@ class Referee:
         if self._arrived or (self._guide and self._turns >= MOST_TURNS):
             self.episodes += 1
             self.goals += self._arrived
-            self.streak = self.streak + 1 if self._arrived else 0
             self._new_goal(pose)
         return reward
 

@@ -36,7 +36,8 @@ class Trigger:
         for action in reversed(range(len(mass))):  # Stop is last, and wins.
             if mass[action] >= self._thresholds[action]:
                 self._recent.clear()
-                if self._since < _LONG_REST_STEPS and not action == STOP != self._last:
+                stops_a_move = action == STOP and self._last != STOP
+                if self._since < _LONG_REST_STEPS and not stops_a_move:
                     return None
                 self._last, self._since = action, 0
                 return action
