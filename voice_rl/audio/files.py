@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import io
 from collections.abc import Iterator
 from itertools import chain
 from pathlib import Path
@@ -11,10 +12,20 @@ import numpy as np
 
 from voice_rl.audio.spectrum import RATE_HZ, Floats
 from voice_rl.errors import InputError
+from voice_rl.storage import write_atomically
 
 SUFFIXES = {".wav", ".flac", ".ogg", ".oga", ".opus", ".mp3", ".m4a", ".aac", ".aiff", ".webm"}
 # FFmpeg also reads playlists, which would let a file name other files and hosts.
 _CONTAINERS = {"format_whitelist": "wav,w64,flac,ogg,mp3,mov,aac,aiff,matroska"}
+# For each suffix that can be written: the container, the codec and, if it is lossy, bits a second.
+_ENCODINGS = {
+    ".wav": ("wav", "pcm_s16le", 0),
+    ".flac": ("flac", "flac", 0),
+    ".ogg": ("ogg", "libopus", 24_000),
+    ".opus": ("opus", "libopus", 24_000),
+    ".mp3": ("mp3", "libmp3lame", 48_000),
+    ".m4a": ("ipod", "aac", 48_000),
+}
 _BLOCK = 10 * RATE_HZ
 
 
@@ -56,16 +67,29 @@ def read_sound(path: Path, longest_s: float = 3600) -> Floats:
     return samples - samples.mean()
 
 
-def write_sound(path: Path, samples: Floats) -> None:
-    """Writes FLAC or Opus, as the suffix says."""
-    path.parent.mkdir(parents=True, exist_ok=True)
-    frame = av.AudioFrame.from_ndarray(to_int16(samples)[None], "s16", "mono")
-    frame.rate = RATE_HZ
-    with av.open(str(path.absolute()), "w") as container:
-        codec = {".flac": "flac", ".opus": "libopus"}[path.suffix]
-        stream = container.add_stream(codec, RATE_HZ, layout="mono", bit_rate=24_000)
+def encode_sound(samples: Floats, suffix: str) -> bytes:
+    """The content of a file that ends in `suffix`, such as ".wav"."""
+    if suffix.lower() not in _ENCODINGS:
+        raise InputError(f'A sound file ends in {", ".join(_ENCODINGS)}, not in "{suffix}".')
+    kind, codec, bit_rate = _ENCODINGS[suffix.lower()]
+    pcm = to_int16(samples) if len(samples) else np.zeros(1, np.int16)  # FFmpeg needs a sample.
+    frame = av.AudioFrame.from_ndarray(pcm[None], "s16", "mono")
+    frame.rate, frame.pts = RATE_HZ, 0
+    content = io.BytesIO()
+    with av.open(content, "w", kind) as container:
+        stream = container.add_stream(codec, RATE_HZ, layout="mono", bit_rate=bit_rate)
         assert isinstance(stream, av.AudioStream)
         container.mux(stream.encode(frame) + stream.encode(None))
+    return content.getvalue()
+
+
+def write_sound(path: Path, samples: Floats) -> None:
+    """Writes the kind of file that the suffix names, whole or not at all."""
+    try:
+        content = encode_sound(samples, path.suffix)
+    except InputError as error:
+        raise InputError(f'Cannot write "{path}". {error}') from error
+    write_atomically(path, content)
 
 
 def to_int16(samples: Floats) -> np.ndarray:

@@ -39,9 +39,7 @@ class Line:
         if not target.exists():
             rng = np.random.default_rng(zlib.crc32(str(self.path).encode()))
             sound = self.voice.say(self.text + rng.choice([".", ".", "!", ""]), rng)
-            draft = target.with_name(f".{target.name}")
-            write_sound(draft, sound if self.path.parts[0] == "talk" else trimmed(sound))
-            draft.replace(target)
+            write_sound(target, sound if self.path.parts[0] == "talk" else trimmed(sound))
 
 
 def guide_lines() -> list[Line]:
