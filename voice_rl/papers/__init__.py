@@ -1,0 +1,1 @@
+"""The two published methods, beside ours, with their figures and tables."""
