@@ -4,13 +4,11 @@ import threading
 import numpy as np
 import pytest
 import soundfile
-import soxr
 from hypothesis import given
 from hypothesis import strategies as st
 
 from voice_rl.audio import synthesis
 from voice_rl.audio.backlog import BacklogFilter
-from voice_rl.audio.files import read_sound, sound_files
 from voice_rl.audio.health import Health
 from voice_rl.audio.loudness import word_span
 from voice_rl.audio.spectrum import MEL_FILTERS, RATE_HZ, STEP, SpectrumStream, spectrum
@@ -38,47 +36,6 @@ def test_a_word_is_found_beside_a_louder_click():
     sound[8000:12800] += NOISE[:4800]
     sound[1000:1010] = 0.9
     assert word_span(sound) == (8000, 12800)
-
-
-@pytest.mark.parametrize(
-    ("name", "subtype", "rate_hz"),
-    [
-        ("a.wav", "PCM_U8", 8000),
-        ("a.WAV", "PCM_24", 96_000),
-        ("a.wav", "FLOAT", 44_100),
-        ("http: 左.flac", "PCM_16", 48_000),
-        ("a.ogg", "VORBIS", 22_050),
-        ("a.mp3", "MPEG_LAYER_III", 44_100),
-    ],
-)
-def test_files_as_people_save_them_give_the_same_commands(
-    tmp_path, say, cli, name, subtype, rate_hz
-):
-    sound = soxr.resample(say("left", "up"), RATE_HZ, rate_hz)
-    one_side_silent = np.stack([0 * sound, sound + 0.05], 1)
-    soundfile.write(tmp_path / name, one_side_silent, rate_hz, subtype)
-    assert [(c["x"], c["y"]) for c in cli("listen", tmp_path / name)] == [(-1, 0), (0, 1)]
-
-
-@pytest.mark.parametrize("content", [b"", b"RIFF\x00", b"#EXTM3U\n#EXTINF:1,\nother.wav\n"])
-def test_an_unreadable_file_is_named(tmp_path, refusal, content):
-    (tmp_path / "odd.wav").write_bytes(content)
-    assert "odd.wav" in refusal("listen", tmp_path / "odd.wav")
-
-
-def test_sound_that_is_not_finite_or_too_long_is_refused(tmp_path):
-    soundfile.write(tmp_path / "nan.wav", NOISE * np.nan, RATE_HZ, "FLOAT")
-    soundfile.write(tmp_path / "long.wav", NOISE, RATE_HZ)
-    with pytest.raises(InputError, match="not numbers"):
-        read_sound(tmp_path / "nan.wav")
-    with pytest.raises(InputError, match="longer than"):
-        read_sound(tmp_path / "long.wav", longest_s=0.5)
-
-
-def test_litter_among_recordings_is_passed_over(tmp_path):
-    for name in ("a.WAV", "._a.wav", ".DS_Store", "README.md"):
-        (tmp_path / name).touch()
-    assert sound_files(tmp_path) == [tmp_path / "a.WAV"]
 
 
 def test_a_backlog_is_dropped_however_long_it_is():

@@ -61,8 +61,11 @@ def unknown(kind: str, name: str, known: Iterable[str]) -> str:
 
 def read_yaml(path: Path) -> Any:
     try:
-        return yaml.safe_load(path.read_bytes())
+        with path.open("rb") as file:
+            return yaml.safe_load(file)
     except OSError as error:
         raise InputError(f'Cannot read "{path}": {error.strerror}.') from error
-    except yaml.YAMLError as error:
+    except yaml.reader.ReaderError as error:
+        raise InputError(f'"{path}" is not Unicode text. Save it as UTF-8.') from error
+    except (yaml.YAMLError, ValueError, RecursionError) as error:
         raise InputError(f'"{path}" is not valid YAML: {" ".join(str(error).split())}') from error

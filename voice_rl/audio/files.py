@@ -3,15 +3,21 @@
 from __future__ import annotations
 
 import io
-from collections.abc import Iterator
-from itertools import chain
+import math
+import os
+import struct
+import tempfile
+from collections.abc import Iterable, Iterator
+from itertools import accumulate, chain, pairwise
 from pathlib import Path
+from typing import Any
 
 import av
 import numpy as np
 
 from voice_rl.audio.spectrum import RATE_HZ, Floats
 from voice_rl.errors import InputError
+from voice_rl.progress import track
 from voice_rl.storage import write_atomically
 
 SUFFIXES = {".wav", ".flac", ".ogg", ".oga", ".opus", ".mp3", ".m4a", ".aac", ".aiff", ".webm"}
@@ -26,45 +32,91 @@ _ENCODINGS = {
     ".mp3": ("mp3", "libmp3lame", 48_000),
     ".m4a": ("ipod", "aac", 48_000),
 }
+# Windows writes tags in its own code page, which PyAV before 19 fails on unless told otherwise.
+_ANY_TAGS: dict[str, Any] = {"metadata_errors": "ignore"} if av.__version__ < "19" else {}
 _BLOCK = 10 * RATE_HZ
+_RATES_HZ = (4000, 384_000)  # Beyond these, resampling a small file can take gigabytes.
+_PADDING_S = 0.2  # A stated length may include this much that the codec added.
+_UNKNOWN_SIZE = 0x7FFF0000  # A recorder that streams WAV states a size of this or more, or none.
+_OGG_PAGE = 2**16  # bytes, at most
 
 
 def stream_sound(path: Path) -> Iterator[Floats]:
     """Yields the file in blocks of at most ten seconds, so its length costs no memory."""
-    mono = av.AudioResampler("flt", "mono", RATE_HZ, frame_size=_BLOCK)
-    empty = True
-    try:
-        with path.open("rb") as file, av.open(file, "r", options=_CONTAINERS) as container:
-            if not container.streams.audio:
-                raise InputError(f'"{path}" has no sound track.')
-            for frame in chain(container.decode(audio=0), [None]):
-                for block in mono.resample(frame):
-                    samples = np.asarray(block.to_ndarray()[0], np.float32)
-                    if not np.isfinite(samples).all():
-                        raise InputError(f'"{path}" is damaged: some samples are not numbers.')
-                    empty = False
-                    yield samples
-    except av.FFmpegError as error:
-        raise InputError(
-            f'"{path}" is damaged or not a sound file. Use WAV, FLAC, Ogg, Opus, MP3 or M4A.'
-        ) from error
-    except OSError as error:
-        cause = "it is empty" if path.is_file() and not path.stat().st_size else error.strerror
-        raise InputError(f'Cannot read the sound file "{path}": {cause}.') from error
-    if empty:
-        raise InputError(f'"{path}" holds no sound.')
+    return _blocks(path, math.inf)
 
 
 def read_sound(path: Path, longest_s: float = 3600) -> Floats:
     """The whole file, without any DC offset."""
-    blocks, length = [], 0
-    for block in stream_sound(path):
-        blocks.append(block)
-        length += len(block)
-        if length > longest_s * RATE_HZ:
-            raise InputError(f'"{path}" is longer than the limit of {longest_s:g} s. Cut it up.')
-    samples = np.concatenate(blocks)
-    return samples - samples.mean()
+    samples = np.concatenate(list(_blocks(path, longest_s)))
+    samples -= samples.mean()
+    return samples
+
+
+def _blocks(path: Path, longest_s: float) -> Iterator[Floats]:
+    mono = av.AudioResampler("flt", "mono", RATE_HZ, frame_size=_BLOCK)
+    heard_s = 0.0
+    try:
+        if path.is_file() and not path.stat().st_size:
+            raise InputError(f'Cannot read the sound file "{path}": it is empty.')
+        # A relative name with a colon in it would be taken for a URL.
+        with av.open(str(path.absolute()), "r", options=_CONTAINERS, **_ANY_TAGS) as container:
+            stated_s = _check_header(path, container)
+            for frame in chain(container.decode(audio=0), [None]):
+                for block in mono.resample(frame):
+                    heard_s += block.samples / RATE_HZ
+                    if max(heard_s, stated_s - _PADDING_S) > longest_s:
+                        raise InputError(
+                            f'"{path}" is longer than the limit of {longest_s:g} s. Cut it up.'
+                        )
+                    samples = np.asarray(block.to_ndarray()[0], np.float32)
+                    if not np.isfinite(samples).all():
+                        raise InputError(f'"{path}" is damaged: some samples are not numbers.')
+                    yield samples
+    except (FileNotFoundError, IsADirectoryError, PermissionError) as error:
+        raise InputError(f'Cannot read the sound file "{path}": {error.strerror}.') from error
+    except (av.FFmpegError, OSError, ValueError) as error:
+        raise InputError(
+            f'"{path}" is cut off, damaged or not a sound file. '
+            "Use WAV, FLAC, Ogg, Opus, MP3 or M4A."
+        ) from error
+    if not heard_s:
+        raise InputError(f'"{path}" holds no sound.')
+
+
+def _check_header(path: Path, container: av.container.InputContainer) -> float:
+    """Refuses what needs no decoding to be refused. Returns the seconds that the file states."""
+    if not container.streams.audio:
+        raise InputError(f'"{path}" has no sound track.')
+    codec = container.streams.audio[0].codec_context
+    if codec is None:
+        raise InputError(f'"{path}" has sound in an unknown codec. Convert it to WAV or FLAC.')
+    if codec.sample_rate and not _RATES_HZ[0] <= codec.sample_rate <= _RATES_HZ[1]:
+        raise InputError(
+            f'"{path}" is sampled at {codec.sample_rate} Hz, '
+            f"outside the limits of {_RATES_HZ[0]} to {_RATES_HZ[1]} Hz. Resample it."
+        )
+    stated_s = (container.duration or 0) / av.time_base
+    stated_bytes = stated_s * (codec.bit_rate or 0) / 8
+    if path.is_file() and _is_cut_off(path, container.format.name, stated_bytes):
+        raise InputError(f'"{path}" is cut off before its end. Copy or record it again.')
+    return stated_s
+
+
+def _is_cut_off(path: Path, kind: str, stated_bytes: float) -> bool:
+    """FFmpeg fails on a FLAC or M4A file that ends early, but plays what is left of these kinds."""
+    size = path.stat().st_size
+    with path.open("rb") as file:
+        if kind == "wav":
+            # The size should leave out these 8 bytes, but some count them, and one of padding.
+            tag, stated = struct.unpack("<4sI", file.read(8))
+            return tag == b"RIFF" and size + 1 < int(stated) < _UNKNOWN_SIZE
+        if kind == "ogg":
+            file.seek(max(size - _OGG_PAGE, 0))
+            page = file.read().rpartition(b"OggS")[2]
+            # 22 bytes, the number of segments, the size of each, and then the segments
+            return len(page) < 23 or len(page) < 23 + page[22] + sum(page[23 : 23 + page[22]])
+    return kind in ("mp3", "aiff") and stated_bytes > 1.02 * size
 
 
 def encode_sound(samples: Floats, suffix: str) -> bytes:
@@ -100,12 +152,24 @@ def sound_files(folder: Path) -> list[Path]:
     """The sound files in a folder and below it, in a fixed order. Hidden files are passed over."""
     if not folder.is_dir():
         raise InputError(f'"{folder}" is not a folder.')
-    return sorted(
-        path
-        for path in folder.rglob("*")
-        if path.suffix.lower() in SUFFIXES
-        and not any(part.startswith(".") for part in path.relative_to(folder).parts)
-    )
+    try:
+        return list(_walk(folder, set()))
+    except OSError as error:
+        raise InputError(f'Cannot read "{error.filename}": {error.strerror}.') from error
+
+
+def _walk(folder: Path, above: set[Path]) -> Iterator[Path]:
+    """Follows links to folders, except those that lead round in a circle."""
+    if (real := folder.resolve()) in above:
+        return
+    for entry in sorted(os.scandir(folder), key=lambda entry: entry.name):
+        if entry.name.startswith("."):
+            continue
+        path = folder / entry.name
+        if entry.is_dir():
+            yield from _walk(path, above | {real})
+        elif path.suffix.lower() in SUFFIXES:
+            yield path
 
 
 def read_folder(folder: Path) -> list[Floats]:
@@ -113,4 +177,19 @@ def read_folder(folder: Path) -> list[Floats]:
     paths = sound_files(folder)
     if not paths:
         raise InputError(f'"{folder}" holds no sound files.')
-    return [read_sound(path) for path in paths]
+    return on_disk(read_sound(path) for path in track(paths, f"Reading {folder}"))
+
+
+def on_disk(sounds: Iterable[Floats]) -> list[Floats]:
+    """The same sounds, mapped from a nameless file, so that hours of them need not fit memory."""
+    try:
+        with tempfile.TemporaryFile() as file:
+            ends = [0, *accumulate(file.write(x.tobytes()) // x.itemsize for x in sounds)]
+            file.flush()
+            samples = np.asarray(np.memmap(file, np.float32))
+    except OSError as error:
+        raise InputError(
+            f'Cannot keep the decoded sound in "{tempfile.gettempdir()}": {error.strerror}. '
+            "Set TMPDIR to a folder with 230 MB free for each hour of it."
+        ) from error
+    return [samples[start:end] for start, end in pairwise(ends)]

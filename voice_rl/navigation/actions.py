@@ -40,7 +40,7 @@ def parse_actions(table: Any, source: str) -> tuple[Action, ...]:
     if not isinstance(table, dict) or len(table) > MOST_ACTIONS:
         raise InputError(f"{source} must map up to {MOST_ACTIONS} names to {{x: …, y: …}}.")
     for name, fields in table.items():
-        if not isinstance(name, str) or not name.isprintable():
+        if not isinstance(name, str) or not name or not name.isprintable():
             raise InputError(f"{source}: the name {name!r} must be text. Put it in quotes.")
         if any(name == action.name for action in BASIC):
             raise InputError(f'{source}: "{name}" is built in. Choose another name.')

@@ -8,12 +8,13 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from voice_rl.audio.files import read_sound, sound_files
-from voice_rl.audio.loudness import word_span
+from voice_rl.audio.loudness import decibels, word_span
 from voice_rl.audio.spectrum import RATE_HZ, Floats
 from voice_rl.errors import InputError
 from voice_rl.navigation.arena import MEANINGS, NOTHING
 
 LONGEST_CLIP_S = 60
+_QUIETEST_DB = -45  # A quieter word would drown in the hiss that it is streamed with.
 
 ENGLISH = {
     **{meaning: meaning for meaning in MEANINGS},
@@ -61,8 +62,9 @@ def word_folders(folder: Path, listed: Mapping[str, str] | None = None) -> dict[
     """The recordings in `folder/<word>/`. Without a list, English names give the meanings."""
     paths: dict[str, list[Path]] = {}
     for path in sound_files(folder):
-        if path.parent != folder:
-            paths.setdefault(_plain(path.relative_to(folder).parts[0]), []).append(path)
+        word, *below = path.parts[len(folder.parts) :]
+        if below:
+            paths.setdefault(_plain(word), []).append(path)
     if not paths:
         raise InputError(f'"{folder}" holds no recordings. Lay them out as <word>/<name>.wav.')
     if absent := [word for word in listed or () if word not in paths]:
@@ -72,7 +74,7 @@ def word_folders(folder: Path, listed: Mapping[str, str] | None = None) -> dict[
             f'No folder in "{folder}" is named {", ".join(MEANINGS)}. It has '
             f"{', '.join(list(paths)[:5])}. Rename them, or give --words WORD=MEANING."
         )
-    return paths
+    return dict(sorted(paths.items()))  # The case of a name must not change a seeded run.
 
 
 def find_words(folder: Path, words: str = "") -> list[Word]:
@@ -93,9 +95,10 @@ def require_directions(words: Sequence[Word]) -> None:
 
 
 def read_clip(path: Path) -> Floats:
-    """One recorded word, with at most half a second of what surrounds it."""
+    """One recorded word, raised if faint, with at most half a second of what surrounds it."""
     samples = read_sound(path, LONGEST_CLIP_S)
     start, end = word_span(samples)
+    samples *= 10 ** (max(_QUIETEST_DB - decibels(samples[start:end]), 0) / 20)
     if len(samples) <= 1.5 * RATE_HZ:
         return samples
     return samples[max(start - RATE_HZ // 2, 0) : end + RATE_HZ // 2]

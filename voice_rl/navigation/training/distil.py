@@ -16,6 +16,7 @@ from torch import Tensor
 from torch.nn import functional as F
 from torch.utils.data import DataLoader, Dataset
 
+from voice_rl.audio.files import on_disk
 from voice_rl.audio.home import SPEECH_DB, Home, add_at, any_of, faster
 from voice_rl.audio.loudness import audible, decibels, word_span
 from voice_rl.audio.spectrum import FRAMES_PER_STEP, HOP, RATE_HZ, STEP, Floats, spectrum
@@ -84,7 +85,7 @@ def _pieces(sounds: Sequence[Floats]) -> Iterator[Floats]:
 
 def _taught(sounds: Sequence[Floats], teacher: WhisperFeatures, view: Tensor) -> list[_Speech]:
     batches = []
-    for _, alike in groupby(sorted(_pieces(sounds), key=len), len):
+    for _, alike in groupby(sorted(on_disk(_pieces(sounds)), key=len), len):
         pieces = list(alike)
         batches += [pieces[start : start + 16] for start in range(0, len(pieces), 16)]
     speech = []

@@ -4,9 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import islice
+from pathlib import Path
 
 import numpy as np
 
+from voice_rl.audio.files import on_disk
 from voice_rl.audio.home import SPEECH_DB, Home, add_at, any_of, excerpt, faster
 from voice_rl.audio.loudness import at_level, decibels, word_span
 from voice_rl.audio.spectrum import FRAMES_PER_STEP, RATE_HZ, STEP, STEP_S, Floats
@@ -55,6 +58,18 @@ class _Clip:
         return self.samples[max(self.start - 160, 0) : self.end + 160]
 
 
+def _read_clips(paths: Sequence[Path]) -> list[_Clip]:
+    spans = []
+
+    def samples_of(path: Path) -> Floats:
+        clip = _Clip.of(read_clip(path))
+        spans.append((clip.start, clip.end))
+        return clip.samples
+
+    sounds = on_disk(map(samples_of, track(paths, "Reading recordings")))
+    return [_Clip(samples, *span) for samples, span in zip(sounds, spans, strict=True)]
+
+
 class Scenes:
     """Draws scenes from recorded words, `further` ones (often synthetic) and talk."""
 
@@ -69,10 +84,8 @@ class Scenes:
         require_directions(self._words)
         self._home, self._talk = home, talk
         self.description = str([(w.name, w.meaning, len(w.paths)) for w in self._words])
-        self._clips = [
-            [_Clip.of(read_clip(path)) for path in word.paths]
-            for word in track(self._words, "Reading recordings")
-        ]
+        clips = iter(_read_clips([path for word in self._words for path in word.paths]))
+        self._clips = [list(islice(clips, len(word.paths))) for word in self._words]
         # Rare words are heard more often than their share, but not so often as to be memorized.
         sizes = np.array([len(word.paths) for word in self._words]) ** 0.75
         main = np.arange(len(sizes)) < len(words)
@@ -83,8 +96,8 @@ class Scenes:
                 odds[part] *= share / max(odds[part].sum(), 1e-9)
             self._odds[meaning] = np.cumsum(odds / odds.sum())
         self._named: dict[str, list[_Clip]] = {}
-        for word, clips in zip(self._words, self._clips, strict=True):
-            self._named.setdefault(word.name, []).extend(clips)
+        for word, takes in zip(self._words, self._clips, strict=True):
+            self._named.setdefault(word.name, []).extend(takes)
         self._openers = {w.name.split()[0] for w in self._words if " " in w.name and w.meaning >= 0}
 
     @property
