@@ -1,4 +1,6 @@
 import json
+import lzma
+import pickle
 import resource
 import signal
 from dataclasses import replace
@@ -13,12 +15,16 @@ from safetensors.numpy import load_file, save_file
 
 from voice_rl.errors import InputError
 from voice_rl.navigation.actions import Action
-from voice_rl.navigation.brain import SHIPPED, Brain
+from voice_rl.navigation.brain import SHIPPED, VERSION, Brain
 from voice_rl.navigation.keeper import Keeper
-from voice_rl.navigation.memory import Try
+from voice_rl.navigation.listener import Listener
+from voice_rl.navigation.memory import IGNORE, Try
+from voice_rl.navigation.runtime import Hearing, Value
 from voice_rl.storage import BUNDLED
 
 GUIDE = BUNDLED / "guide"
+# A brain of each format, as its release wrote it. These files are never written again.
+FROZEN = Path(__file__).parent / "brains"
 TRY = Try(np.ones((5, 128), np.int8), "up", 1.0)
 
 
@@ -34,6 +40,47 @@ def test_a_saved_brain_opens_whole(shipped, tmp_path):
         assert np.array_equal(kept.features, one.features)
 
 
+def test_a_brain_of_every_format_is_kept():
+    kept = {path.name for path in FROZEN.iterdir()}
+    assert kept == {f"format-{version}.safetensors.xz" for version in range(1, VERSION + 1)}
+
+
+def test_a_brain_of_format_1_opens_whole_and_computes_what_it_did(tmp_path, say):
+    path = tmp_path / "brain"
+    path.write_bytes(lzma.decompress((FROZEN / "format-1.safetensors.xz").read_bytes()))
+    brain = Brain.load(path)
+    assert (brain.move_threshold, brain.stop_threshold) == (0.6, 0.25)
+    assert brain.further_actions == (Action("回れ", -1, 0, 10), Action("slow", 0, 0.4))
+    taught = [(6, "left", 1), (50, "回れ", 3), (9, "up", -1), (12, IGNORE, 3)]
+    assert [(len(one.features), one.action, one.reward) for one in brain.tries] == taught
+    for one in brain.tries:
+        assert np.array_equal(one.features.ravel(), np.arange(one.features.size) % 251 - 125)
+
+    frames = np.linspace(-9, 0, 16 * 80, dtype=np.float32).reshape(16, 80)
+    choices, features, speech = Hearing(brain).feed(frames)
+    assert choices[-1] == pytest.approx([0.097, 0.326, 0.010, 0.105, 0.040, 0.423], abs=2e-3)
+    assert features[-1, :3] == pytest.approx([0.240, -0.526, 0.627], abs=2e-3)
+    assert speech == pytest.approx([-0.739, -0.826, -0.804, -0.793], abs=2e-3)
+    assert Value(brain)(1, 2) == pytest.approx(0.150, abs=2e-3)
+    assert Listener(brain).hear(say("up"))
+
+
+def test_a_pickle_passed_off_as_a_brain_runs_no_code(tmp_path, refusal):
+    class Trap:
+        def __reduce__(self):
+            return Path.touch, (tmp_path / "ran",)
+
+    (tmp_path / "brain").write_bytes(pickle.dumps(Trap()))
+    assert "not a brain" in refusal("eval", GUIDE, "--brain", tmp_path / "brain")
+    assert not (tmp_path / "ran").exists()
+
+
+def test_a_huge_brain_is_refused_unread(tmp_path, refusal):
+    with (tmp_path / "brain").open("wb") as file:
+        file.truncate(2**32)
+    assert "over 64 MiB" in refusal("eval", GUIDE, "--brain", tmp_path / "brain")
+
+
 @given(st.floats(0, 0.9999))
 def test_a_cut_off_brain_is_named(tmp_path_factory, share):
     path = tmp_path_factory.getbasetemp() / "cut"
@@ -45,7 +92,7 @@ def test_a_cut_off_brain_is_named(tmp_path_factory, share):
 @pytest.mark.parametrize(
     ("tensors", "metadata", "cause"),
     [
-        ({}, {"version": "2"}, "newer voice_rl"),
+        ({}, {"version": str(VERSION + 1)}, "newer voice_rl"),
         ({}, {"format": "pt"}, "not a voice_rl brain"),
         ({}, {"settings": json.dumps([1])}, "damaged"),
         ({"ear.speech.bias": np.zeros(2, np.float16)}, {}, "other sizes"),
