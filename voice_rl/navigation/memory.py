@@ -34,8 +34,21 @@ WARINESS = 0.15  # how much nearer a word has to be when people were just talkin
 OVERRIDING = 0.1  # the margin needed to overrule the actor without its having been punished
 CLEAR = 6.5  # the length of the ear's features in clean speech; noise shortens them
 MUFFLING = 0.04  # how much further a word may be, for each unit that they are shorter
+MOST_MUFFLED = 2.5  # units
 STRETCHING = 0.3  # added for each factor of e between two lengths, beyond the usual spread
 SPREAD = 0.5
+DOUBT = 0.04  # the margin that raises the odds of being sure by a factor of e
+
+# A word may be further from its own tries when those of other actions are further too.
+UNRELATED_TRIES = 3  # counted among the other tries, so that a few do not set their mean
+TYPICAL_WEIGHT = 0.5  # of that mean
+RIVAL = 0.63  # the usual distance to the nearest of them
+RIVAL_RANGE = (0.5, 0.7)
+RIVAL_WEIGHT = 0.25
+
+# What a guess loses, in votes.
+TAKEN = 0.1  # for each of its action's first two rewarded tries
+UNANSWERED = 0.21  # for each time that it got no feedback; just more than TAKEN can cost
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,7 +75,7 @@ class Recall:
         if self.votes.get(action, 0) <= 0:
             return 0.0
         lead = self.votes[action] / max(self.votes.values())
-        return float((1 if lead == 1 else lead / 2) / (1 + np.exp(-self.margins[action] / 0.04)))
+        return float((1 if lead == 1 else lead / 2) / (1 + np.exp(-self.margins[action] / DOUBT)))
 
 
 class TaughtMemory:
@@ -92,15 +105,16 @@ class TaughtMemory:
             votes[action] = float(self._rewards[voters] @ (weights[voters] * FADING**newer))
 
         # Noise or a strange voice takes an utterance further from all words, so that is forgiven.
-        clarity = np.clip(np.linalg.norm(utterance.features, axis=1).mean(), CLEAR - 2.5, CLEAR)
+        length = np.linalg.norm(utterance.features, axis=1).mean()
+        clarity = np.clip(length, CLEAR - MOST_MUFFLED, CLEAR)
         limit = SURE + MUFFLING * (CLEAR - clarity) - WARINESS * utterance.amid_talk
         margins = {}
         for action, vote in votes.items():
             ours = self._names == action
             others = distances[~ours & (self._rewards > 0)]
-            typical = (others.sum() + 3 * UNRELATED) / (len(others) + 3)
-            rival = np.clip(_closeness(others), 0.5, 0.7) if len(others) else 0.63
-            contrast = 0.5 * (typical - UNRELATED) + 0.25 * (rival - 0.63)
+            typical = (others.sum() + UNRELATED_TRIES * UNRELATED) / (len(others) + UNRELATED_TRIES)
+            rival = np.clip(_closeness(others), *RIVAL_RANGE) if len(others) else RIVAL
+            contrast = TYPICAL_WEIGHT * (typical - UNRELATED) + RIVAL_WEIGHT * (rival - RIVAL)
             agreeing = distances[ours & (self._rewards * vote > 0)]
             margins[action] = float(limit + contrast - _closeness(agreeing))
         return Recall(features, votes, margins)
@@ -148,7 +162,8 @@ class TaughtMemory:
         taken = Counter(self._names[self._rewards > 0])
 
         def promise(name: str) -> float:
-            return votes.get(name, 0) - 0.1 * min(taken[name], 2) - 0.21 * self._unanswered[name]
+            standing = votes.get(name, 0) - TAKEN * min(taken[name], 2)
+            return standing - UNANSWERED * self._unanswered[name]
 
         name = max(self._actions, key=promise)
         self._unanswered[name] += 1

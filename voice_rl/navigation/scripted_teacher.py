@@ -10,7 +10,6 @@ import numpy as np
 
 from voice_rl.audio.loudness import trimmed
 from voice_rl.audio.spectrum import RATE_HZ, Floats
-from voice_rl.navigation.arbiter import Command
 from voice_rl.navigation.lesson import Lesson
 from voice_rl.navigation.listener import Listener
 from voice_rl.navigation.scoring import hiss
@@ -34,11 +33,11 @@ class ScriptedTeacher:
         self._phrases, self._listener, self._slips = phrases, listener, slips
         self._rng = np.random.default_rng(seed)
         self._script = self._rounds()
-        self.lesson = Lesson(listener.memory)
+        self._lesson = Lesson(listener.memory)
         self.utterances = 0
         self.unlearned = set(phrases)  # words not answered surely and rightly when last said
 
-    def speak(self) -> tuple[str, Command | None]:
+    def speak(self) -> None:
         """Says the next word and judges the answer."""
         word, take = next(self._script)
         sound = np.pad(trimmed(take, 0.3), (int(_BEFORE_S * RATE_HZ), int(_AFTER_S * RATE_HZ)))
@@ -46,15 +45,14 @@ class ScriptedTeacher:
         self.utterances += 1
         self.unlearned.add(word)
         if not commands:
-            return word, None
+            return
         command = commands[-1]
         right = command.action.name == self._phrases[word].action
         if right and not command.guess:
             self.unlearned.remove(word)
         good = right != (self._rng.random() < self._slips)
-        self.lesson.issued(command, command.time_s)
-        self.lesson.reward(1.0 if good else -1.0, self._listener.time_s)
-        return word, command
+        self._lesson.issued(command, command.time_s)
+        self._lesson.reward(1.0 if good else -1.0, self._listener.time_s)
 
     def _rounds(self) -> Iterator[tuple[str, Floats]]:
         orders = {word: self._rng.permutation(len(x.takes)) for word, x in self._phrases.items()}
