@@ -1,8 +1,11 @@
 import math
+import re
+from pathlib import Path
 
 import gymnasium
 import numpy as np
 import pytest
+import torch
 from gymnasium.utils.env_checker import check_env
 from hypothesis import given
 from hypothesis import strategies as st
@@ -38,6 +41,22 @@ def play(env, listener, episodes, lesson=None):
 
 def test_the_environment_passes_gymnasiums_checks():
     check_env(gymnasium.make("voice_rl/Arena-v0").unwrapped)
+
+
+def test_the_manuals_ppo_example_trains_and_obeying_its_words_reaches_the_goal():
+    manual = (Path(__file__).resolve().parents[1] / "docs/learning.md").read_text("utf-8")
+    (example,) = (x for x in re.findall(r"```python\n(.*?)```", manual, re.S) if "PPO" in x)
+    names = {}
+    torch.set_num_threads(1)
+    exec(example.replace("=4000", "=256").replace("env, 50", "env, 1"), names)
+    assert names["model"].num_timesteps == 256
+
+    env, rewards, terminated = names["env"], [], False
+    _, info = env.reset(seed=0)
+    while not terminated:
+        _, reward, terminated, _, info = env.step(1 + arena.meaning_of(info["offset"]))
+        rewards.append(reward)
+    assert min(rewards) > 0 and rewards[-1] > 1
 
 
 def test_strangers_talk_the_robot_to_98_of_100_goals(data, shipped):
