@@ -14,9 +14,9 @@ from safetensors import safe_open
 from safetensors.numpy import load_file, save_file
 
 from voice_rl.errors import InputError
+from voice_rl.keeper import Keeper
 from voice_rl.navigation.actions import Action
-from voice_rl.navigation.brain import SHIPPED, VERSION, Brain
-from voice_rl.navigation.keeper import Keeper
+from voice_rl.navigation.brain import FORMAT, SHIPPED, Brain
 from voice_rl.navigation.listener import Listener
 from voice_rl.navigation.memory import IGNORE, Try
 from voice_rl.navigation.runtime import Hearing, Value
@@ -42,7 +42,7 @@ def test_a_saved_brain_opens_whole(shipped, tmp_path):
 
 def test_a_brain_of_every_format_is_kept():
     kept = {path.name for path in FROZEN.iterdir()}
-    assert kept == {f"format-{version}.safetensors.xz" for version in range(1, VERSION + 1)}
+    assert kept == {f"format-{version}.safetensors.xz" for version in range(1, FORMAT.version + 1)}
 
 
 def test_a_brain_of_format_1_opens_whole_and_computes_what_it_did(tmp_path, say):
@@ -92,11 +92,14 @@ def test_a_cut_off_brain_is_named(tmp_path_factory, share):
 @pytest.mark.parametrize(
     ("tensors", "metadata", "cause"),
     [
-        ({}, {"version": str(VERSION + 1)}, "newer voice_rl"),
+        ({}, {"version": str(FORMAT.version + 1)}, "newer voice_rl"),
         ({}, {"format": "pt"}, "not a voice_rl brain"),
         ({}, {"settings": json.dumps([1])}, "damaged"),
         ({"ear.speech.bias": np.zeros(2, np.float16)}, {}, "other sizes"),
         ({"ear.speech.bias": np.full(1, np.nan, np.float16)}, {}, "not finite"),
+        ({"ear.speech.bias": np.full(1, 1e300)}, {}, "32-bit floats"),
+        ({}, {"settings": json.dumps([[]] * 2**21)}, "header is too large"),
+        ({}, {"settings": json.dumps({"move_threshold": 10**400})}, "damaged"),
         ({"taught.steps": np.array([10**9], np.int32)}, {}, "do not add up"),
     ],
 )
@@ -120,9 +123,9 @@ def test_nothing_that_a_person_made_is_overwritten(shipped, tmp_path, refusal):
 
 
 def test_two_programs_cannot_teach_one_brain(tmp_path):
-    first = Keeper("default", tmp_path / "brain")
+    first = Keeper(Brain.load, "default", tmp_path / "brain")
     with pytest.raises(InputError, match="another program"):
-        Keeper("default", tmp_path / "brain")
+        Keeper(Brain.load, "default", tmp_path / "brain")
     first.close()
 
 
@@ -131,7 +134,7 @@ def test_a_full_disk_harms_nothing_and_what_was_taught_is_saved_once_there_is_ro
 ):
     path = tmp_path / "brain"
     replace(shipped, tries=[TRY]).save(path)
-    keeper = Keeper(str(path))
+    keeper = Keeper(Brain.load, str(path))
     keeper.brain.tries.append(TRY)
     limits = resource.getrlimit(resource.RLIMIT_FSIZE)
     signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
@@ -148,7 +151,7 @@ def test_a_full_disk_harms_nothing_and_what_was_taught_is_saved_once_there_is_ro
 
 
 def test_a_brain_that_cannot_be_saved_is_rescued_elsewhere(tmp_path):
-    keeper = Keeper("default", tmp_path / "brain")
+    keeper = Keeper(Brain.load, "default", tmp_path / "brain")
     keeper.brain.tries.append(TRY)
     (tmp_path / "brain").mkdir()
     keeper.save()

@@ -12,8 +12,22 @@ BUNDLED = Path(__file__).resolve().parent / "data"
 CONFIG = BUNDLED / "config"
 
 
+def cache_folder() -> Path:
+    return Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "voice_rl"
+
+
 def holds_something(path: Path) -> bool:
     return path.exists() and not (path.is_file() and path.stat().st_size == 0)
+
+
+def check_writable(path: Path) -> None:
+    """Raises now, not after long work, if nothing can be written beside `path`."""
+    probe = path.absolute().parent / f".{uuid.uuid4().hex}.probe"
+    try:
+        write_atomically(probe, b"")
+    except InputError as error:
+        raise InputError(str(error).replace(str(probe), str(path))) from error
+    probe.unlink()
 
 
 def write_atomically(path: Path, content: bytes) -> None:

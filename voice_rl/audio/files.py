@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import io
 import math
-import os
 import struct
 import tempfile
 from collections.abc import Iterable, Iterator
@@ -17,6 +16,7 @@ import numpy as np
 
 from voice_rl.audio.spectrum import RATE_HZ, Floats
 from voice_rl.errors import InputError
+from voice_rl.folders import files_in
 from voice_rl.progress import track
 from voice_rl.storage import write_atomically
 
@@ -150,26 +150,7 @@ def to_int16(samples: Floats) -> np.ndarray:
 
 def sound_files(folder: Path) -> list[Path]:
     """The sound files in a folder and below it, in a fixed order. Hidden files are passed over."""
-    if not folder.is_dir():
-        raise InputError(f'"{folder}" is not a folder.')
-    try:
-        return list(_walk(folder, set()))
-    except OSError as error:
-        raise InputError(f'Cannot read "{error.filename}": {error.strerror}.') from error
-
-
-def _walk(folder: Path, above: set[Path]) -> Iterator[Path]:
-    """Follows links to folders, except those that lead round in a circle."""
-    if (real := folder.resolve()) in above:
-        return
-    for entry in sorted(os.scandir(folder), key=lambda entry: entry.name):
-        if entry.name.startswith("."):
-            continue
-        path = folder / entry.name
-        if entry.is_dir():
-            yield from _walk(path, above | {real})
-        elif path.suffix.lower() in SUFFIXES:
-            yield path
+    return files_in(folder, SUFFIXES)
 
 
 def read_folder(folder: Path) -> list[Floats]:

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import hashlib
 import io
-import os
 import subprocess
 import tempfile
 from dataclasses import dataclass
@@ -18,7 +17,7 @@ import soxr
 from voice_rl.audio.files import read_sound
 from voice_rl.audio.spectrum import RATE_HZ, Floats
 from voice_rl.errors import InputError
-from voice_rl.storage import write_atomically
+from voice_rl.storage import cache_folder, write_atomically
 
 GTTS_TIMEOUT_S = 10
 
@@ -107,8 +106,7 @@ def _gtts(voice: Voice, text: str, rng: np.random.Generator) -> Floats:
     from gtts import gTTS, gTTSError
 
     name = hashlib.sha256(f"{voice.language}\n{text}".encode()).hexdigest()
-    cache_home = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache")
-    path = cache_home / "voice_rl" / "gtts" / f"{name}.mp3"
+    path = cache_folder() / "gtts" / f"{name}.mp3"
     if not path.exists():
         mp3 = io.BytesIO()
         try:

@@ -12,7 +12,8 @@ import numpy as np
 from voice_rl.audio.synthesis import Voice, espeak_variants
 from voice_rl.cli import Results
 from voice_rl.errors import InputError
-from voice_rl.navigation.keeper import Keeper
+from voice_rl.keeper import Keeper
+from voice_rl.navigation.brain import Brain
 from voice_rl.navigation.listener import Listener
 from voice_rl.navigation.recordings import ENGLISH, parse_words, read_clip, word_folders
 from voice_rl.navigation.scripted_teacher import Phrase, ScriptedTeacher
@@ -34,7 +35,7 @@ def main(arguments: Namespace) -> Results:
     )
     for number in (signal.SIGTERM, signal.SIGHUP):
         signal.signal(number, signal.default_int_handler)
-    with contextlib.closing(Keeper(name, arguments.out)) as keeper:
+    with contextlib.closing(Keeper(Brain.load, name, arguments.out)) as keeper:
         if arguments.actions:
             keeper.brain.add_actions(arguments.actions)
         listener = Listener(keeper.brain, learning=True)
@@ -52,7 +53,9 @@ def main(arguments: Namespace) -> Results:
     yield {"utterances": utterances, "seconds": seconds, "unlearned": unlearned}, text
 
 
-def _by_script(arguments: Namespace, keeper: Keeper, listener: Listener) -> tuple[int, list[str]]:
+def _by_script(
+    arguments: Namespace, keeper: Keeper[Brain], listener: Listener
+) -> tuple[int, list[str]]:
     actions = [action.name for action in keeper.brain.actions]
     phrases = (_recorded if arguments.teacher else _synthesized)(arguments, actions)
     teacher = ScriptedTeacher(phrases, listener, arguments.seed)

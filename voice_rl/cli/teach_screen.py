@@ -13,8 +13,9 @@ from voice_rl.audio.health import Health
 from voice_rl.audio.microphone import Microphone
 from voice_rl.audio.spectrum import Floats
 from voice_rl.cli import terminal
+from voice_rl.keeper import Keeper
 from voice_rl.navigation.actions import Action
-from voice_rl.navigation.keeper import Keeper
+from voice_rl.navigation.brain import Brain
 from voice_rl.navigation.lesson import Lesson
 from voice_rl.navigation.listener import Listener
 from voice_rl.navigation.recordings import parse_words
@@ -27,7 +28,7 @@ _KEYS = (
 
 
 class _Screen:
-    def __init__(self, keeper: Keeper, listener: Listener, wanted: list[str]) -> None:
+    def __init__(self, keeper: Keeper[Brain], listener: Listener, wanted: list[str]) -> None:
         self._keeper, self._listener, self._wanted = keeper, listener, wanted
         self._lesson, self._health = Lesson(listener.memory), Health()
         self._actions = actions = keeper.brain.actions
@@ -96,7 +97,9 @@ class _Screen:
         return ["       " + " ".join(row) for row in rows]
 
 
-def by_hand(arguments: Namespace, keeper: Keeper, listener: Listener) -> tuple[int, list[str]]:
+def by_hand(
+    arguments: Namespace, keeper: Keeper[Brain], listener: Listener
+) -> tuple[int, list[str]]:
     """Returns the utterances heard, and the actions that are not known yet."""
     wanted = [action.name for action in keeper.brain.actions]
     if arguments.words:

@@ -11,7 +11,7 @@ from voice_rl.audio.files import read_folder
 from voice_rl.audio.home import Home
 from voice_rl.audio.spectrum import Floats
 from voice_rl.navigation.brain import refuse_to_replace
-from voice_rl.storage import write_atomically
+from voice_rl.storage import check_writable
 
 
 def read_home(arguments: Namespace) -> tuple[Home, list[list[Floats]]]:
@@ -25,8 +25,7 @@ def read_home(arguments: Namespace) -> tuple[Home, list[list[Floats]]]:
 def checkpoint_for(out: Path) -> Iterator[Path]:
     """Checks that the result can be written before the work begins, and clears up after it."""
     refuse_to_replace(out)
-    probe, checkpoint = (out.with_name(f"{out.name}.{end}") for end in ("probe", "checkpoint"))
-    write_atomically(probe, b"")
-    probe.unlink()
+    check_writable(out)
+    checkpoint = out.with_name(f"{out.name}.checkpoint")
     yield checkpoint
     checkpoint.unlink(missing_ok=True)

@@ -4,26 +4,23 @@ from __future__ import annotations
 
 import json
 from dataclasses import dataclass, field
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
 import numpy as np
-from safetensors import SafetensorError, safe_open
-from safetensors.numpy import save
 
+from voice_rl.brain_file import Format, refuse_shipped
 from voice_rl.errors import InputError
 from voice_rl.navigation.actions import BASIC, MOST_ACTIONS, Action, parse_actions
 from voice_rl.navigation.memory import IGNORE, MOST_TRIES, Try
 from voice_rl.navigation.sizes import FEATURES
 from voice_rl.navigation.utterances import LONGEST_STEPS
 from voice_rl.settings import read_yaml
-from voice_rl.storage import BUNDLED, holds_something, write_atomically
+from voice_rl.storage import BUNDLED, holds_something
 
-FORMAT = "voice_rl.brain"
-VERSION = 1
+FORMAT = Format("voice_rl.brain", 1)
 SHIPPED = BUNDLED / "default.safetensors"
-LARGEST_BYTES = 64 * 2**20
 
 
 @cache
@@ -69,31 +66,9 @@ class Brain:
         if name == "blank":
             return cls.load().only("ear")
         path = SHIPPED if name == "default" else Path(name).expanduser()
-        if not path.is_file():
-            raise InputError(f'There is no brain at "{path}". Give a file, default or blank.')
-        if path.stat().st_size > LARGEST_BYTES:
-            raise InputError(f'"{path}" is no brain: it is over {LARGEST_BYTES // 2**20} MiB.')
-        try:
-            with safe_open(path, "np") as file:
-                metadata = file.metadata() or {}
-                if metadata.get("format") != FORMAT:
-                    raise InputError(f'"{path}" is a safetensors file, but not a voice_rl brain.')
-                if (version := int(metadata["version"])) > VERSION:
-                    raise InputError(
-                        f'"{path}" has format {version}, from a newer voice_rl. Upgrade to open it.'
-                    )
-                tensors = {key: file.get_tensor(key) for key in file.keys()}
-            return _decode(tensors, json.loads(metadata["settings"]), f'The brain "{path}"')
-        except OSError as error:
-            raise InputError(f'Cannot read the brain "{path}": {error}.') from error
-        except (SafetensorError, LookupError, ValueError, TypeError, RecursionError) as error:
-            raise InputError(
-                f'The brain "{path}" is cut off, damaged or not a brain ({error}). Copy it again.'
-            ) from error
+        return FORMAT.read(path, partial(_decode, source=f'The brain "{path}"'))
 
     def save(self, path: Path) -> None:
-        if path.resolve() == SHIPPED.resolve():
-            raise InputError(f'"{path}" is the shipped brain, which is never overwritten.')
         tries = list(self.tries)
         nothing = np.zeros((0, FEATURES), np.int8)
         tensors = {
@@ -110,14 +85,10 @@ class Brain:
             },
             "tried": [one.action for one in tries],
         }
-        metadata = {"format": FORMAT, "version": str(VERSION), "settings": json.dumps(settings)}
-        contiguous = {key: np.ascontiguousarray(x) for key, x in tensors.items()}
-        write_atomically(path, save(contiguous, metadata))
+        FORMAT.write(path, tensors, settings)
 
 
 def _decode(tensors: dict[str, np.ndarray], settings: Any, source: str) -> Brain:
-    if not all(np.isfinite(x).all() for x in tensors.values()):
-        raise ValueError("some numbers are not finite")
     features, steps, rewards = (
         tensors.pop(f"taught.{x}") for x in ("features", "steps", "rewards")
     )
@@ -131,6 +102,8 @@ def _decode(tensors: dict[str, np.ndarray], settings: Any, source: str) -> Brain
     expected = {k: x for k, x in weight_shapes().items() if k.startswith(("ear", *parts))}
     if {key: list(x.shape) for key, x in tensors.items()} != expected:
         raise ValueError("its networks have other sizes")
+    if any(x.dtype not in (np.float16, np.float32) for x in tensors.values()):
+        raise ValueError("its weights are not 16- or 32-bit floats")
     if not (0 < brain.move_threshold <= 1 and 0 < brain.stop_threshold <= 1):
         raise ValueError("its thresholds are not between 0 and 1")
     if (
@@ -149,13 +122,14 @@ def _decode(tensors: dict[str, np.ndarray], settings: Any, source: str) -> Brain
 
 def refuse_to_replace(path: Path) -> None:
     """Raises unless writing a new brain here loses nothing that a person made."""
-    if path.resolve() == SHIPPED.resolve():
-        raise InputError(f'"{path}" is the shipped brain, which is never overwritten.')
+    refuse_shipped(path)
     if holds_something(path):
         try:
             taught = Brain.load(path).tries
         except InputError as error:
-            raise InputError(f'"{path}" exists and is no brain. Choose another name.') from error
+            raise InputError(
+                f'"{path}" exists and is no brain for steering. Choose another name.'
+            ) from error
         if taught:
             raise InputError(
                 f'"{path}" holds taught words that would be lost. Choose another name.'

@@ -2,15 +2,15 @@
 
 from __future__ import annotations
 
-import unicodedata
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from voice_rl.audio.files import read_sound, sound_files
+from voice_rl.audio.files import SUFFIXES, read_sound
 from voice_rl.audio.loudness import decibels, word_span
 from voice_rl.audio.spectrum import RATE_HZ, Floats
 from voice_rl.errors import InputError
+from voice_rl.folders import by_subfolder, plain
 from voice_rl.navigation.arena import MEANINGS, NOTHING
 
 LONGEST_CLIP_S = 60
@@ -25,18 +25,14 @@ ENGLISH = {
 }
 
 
-def _plain(name: str) -> str:
-    return " ".join(unicodedata.normalize("NFC", name).casefold().replace("_", " ").split())
-
-
 def parse_words(text: str, actions: Sequence[str] = MEANINGS) -> dict[str, str]:
     """Reads "avanti=up,indietro=down,left" as a map from word to meaning."""
     words: dict[str, str] = {}
     for item in filter(str.strip, text.split(",")):
         word, _, meaning = map(str.strip, item.partition("="))
-        word = _plain(word)
+        word = plain(word)
         meaning = meaning or word
-        meaning = meaning if meaning in actions else ENGLISH.get(_plain(meaning), "")
+        meaning = meaning if meaning in actions else ENGLISH.get(plain(meaning), "")
         if not word or not meaning:
             raise InputError(
                 f'"{item.strip()}" has no meaning. Write WORD=MEANING, with one of '
@@ -60,11 +56,7 @@ class Word:
 
 def word_folders(folder: Path, listed: Mapping[str, str] | None = None) -> dict[str, list[Path]]:
     """The recordings in `folder/<word>/`. Without a list, English names give the meanings."""
-    paths: dict[str, list[Path]] = {}
-    for path in sound_files(folder):
-        word, *below = path.parts[len(folder.parts) :]
-        if below:
-            paths.setdefault(_plain(word), []).append(path)
+    paths = by_subfolder(folder, SUFFIXES)
     if not paths:
         raise InputError(f'"{folder}" holds no recordings. Lay them out as <word>/<name>.wav.')
     if absent := [word for word in listed or () if word not in paths]:
@@ -74,7 +66,7 @@ def word_folders(folder: Path, listed: Mapping[str, str] | None = None) -> dict[
             f'No folder in "{folder}" is named {", ".join(MEANINGS)}. It has '
             f"{', '.join(list(paths)[:5])}. Rename them, or give --words WORD=MEANING."
         )
-    return dict(sorted(paths.items()))  # The case of a name must not change a seeded run.
+    return paths
 
 
 def find_words(folder: Path, words: str = "") -> list[Word]:

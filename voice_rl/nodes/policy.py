@@ -12,9 +12,9 @@ from std_msgs.msg import Bool, Float32
 from std_srvs.srv import SetBool, Trigger
 
 from voice_rl.errors import InputError
+from voice_rl.keeper import Keeper
 from voice_rl.navigation.brain import Brain
 from voice_rl.navigation.drive import RATE_HZ, STILL
-from voice_rl.navigation.keeper import Keeper
 from voice_rl.navigation.listener import Listener
 from voice_rl.navigation.pilot import Pilot
 from voice_rl.nodes.base import VoiceNode
@@ -29,9 +29,11 @@ class PolicyNode(VoiceNode):
     def __init__(self, **options: Any) -> None:
         super().__init__("policy", **options)
         settings = self.settings
-        self.keeper: Keeper | None = None
+        self.keeper: Keeper[Brain] | None = None
         if settings.learn:
-            self.keeper = Keeper(settings.brain, Path(settings.out) if settings.out else None)
+            self.keeper = Keeper(
+                Brain.load, settings.brain, Path(settings.out) if settings.out else None
+            )
             self.get_logger().info(f'What is learned is saved in "{self.keeper.path}".')
             self.create_subscription(Float32, "reward", self._on_reward, SUBSCRIBE)
         self._brain = self.keeper.brain if self.keeper else Brain.load(settings.brain)

@@ -11,6 +11,7 @@ from torch.nn import functional as F
 from transformers import WhisperModel
 
 from voice_rl.navigation.networks import fast_arithmetic
+from voice_rl.pretrained import pretrained
 
 MODEL = "openai/whisper-base"
 FRAMES_PER_FEATURE = 2
@@ -20,7 +21,7 @@ class WhisperFeatures:
     """Layers 4 and 5, side by side: one tells speech sounds apart best, the other words."""
 
     def __init__(self) -> None:
-        self._encoder = WhisperModel.from_pretrained(MODEL).encoder.eval()
+        self._encoder = pretrained(WhisperModel, MODEL).encoder.eval()
 
     @torch.no_grad()
     def __call__(self, frames: Tensor) -> Tensor:

@@ -5,31 +5,40 @@ from __future__ import annotations
 import fcntl
 import os
 import time
+from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
 from pathlib import Path
+from typing import Generic, Protocol, TypeVar
 
+from voice_rl.brain_file import is_shipped, refuse_shipped
 from voice_rl.errors import InputError
-from voice_rl.navigation.brain import SHIPPED, Brain, refuse_to_replace
 from voice_rl.storage import holds_something
 
 
-class Keeper:
+class _Saved(Protocol):
+    def save(self, path: Path) -> None: ...
+
+
+AnyBrain = TypeVar("AnyBrain", bound=_Saved)
+
+
+class Keeper(Generic[AnyBrain]):
     """Opens a brain for teaching, and saves it in the background, so that no robot waits on a disk.
 
     Teaching goes to `out`; without one, back into the brain's own file, or for `default` and
     `blank` into a new file. Only one program at a time may teach a file.
     """
 
-    def __init__(self, name: str, out: Path | None = None) -> None:
+    def __init__(self, load: Callable[[str], AnyBrain], name: str, out: Path | None = None) -> None:
         source = None if name in ("default", "blank") else Path(name).expanduser().resolve()
-        if source == SHIPPED.resolve():
+        if source and is_shipped(source):
             source = None
         self.path = out.expanduser() if out else source or _new_path()
         if self.path.resolve() != source:
-            refuse_to_replace(self.path)
+            refuse_shipped(self.path)
             if holds_something(self.path):
                 raise InputError(
-                    f'"{self.path}" is another brain. Add to it, or choose a new name.'
+                    f'"{self.path}" exists. Choose a new name, or if it is a brain, add to it.'
                 )
         target = self.path.resolve()
         try:
@@ -43,7 +52,7 @@ class Keeper:
             self._lock.close()
             raise InputError(f'"{self.path}" is being taught by another program.') from error
         try:
-            self.brain = Brain.load(name)
+            self.brain = load(name)
         except InputError:
             self._unlock()
             raise
