@@ -209,6 +209,7 @@ def test_the_command_writes_its_folder_and_does_no_run_twice(cli, refusal, tmp_p
 def test_a_users_file_is_never_overwritten(refusal, tmp_path, name):
     (tmp_path / name).write_text("{}")
     assert "would be overwritten" in refusal("reproduce", "navigation", "--out", tmp_path)
+    assert "is a file" in refusal("reproduce", "navigation", "--out", tmp_path / name)
     assert [(x.name, x.read_text()) for x in tmp_path.iterdir()] == [(name, "{}")]
 
 

@@ -32,6 +32,8 @@ class Folder:
     def __init__(self, path: Path, settings: Mapping[str, object], outputs: Collection[str]):
         self.path, self._outputs = path, {SETTINGS, *outputs}
         text = json.dumps(settings, indent=2) + "\n"
+        if os.path.isfile(path):  # noqa: PTH113 (Path.is_file raises where it may not look)
+            raise InputError(f'"{path}" is a file. Give --out a folder.')
         if os.path.lexists(path / SETTINGS):
             self._require_same(json.loads(text))
         elif taken := sorted(name for name in outputs if os.path.lexists(path / name)):

@@ -11,6 +11,7 @@ from matplotlib.patches import Circle
 
 from voice_rl.audio.spectrum import RATE_HZ
 from voice_rl.navigation import arena
+from voice_rl.papers.navigation.ours import ARENAS
 from voice_rl.papers.navigation.record import Record
 from voice_rl.papers.navigation.runs import ABLATIONS
 from voice_rl.papers.navigation.task import DIRECTIONS, IDEAL, Clips
@@ -76,13 +77,12 @@ def steps(clips: Clips, records: Records) -> Figure:
     for method in _COMPARED:
         for index, record in enumerate(records[method]):
             lengths = record.arrays["lengths"]
-            # Means over spans of equal width on the logarithmic axis.
-            ends = np.unique(np.geomspace(1, max(len(lengths), 1), 40).round().astype(int))
-            ends = ends[ends <= len(lengths)]
-            means = [span.mean() for span in np.split(lengths, ends)[:-1]]
-            axes.loglog(
-                ends, means, _COLOURS[method], lw=1, label=None if index else LABELS[method]
-            )
+            # Means over spans of equal width on the logarithmic axis. The first holds all the
+            # episodes that our arenas begin at once.
+            ends = np.unique(np.geomspace(min(ARENAS, len(lengths)), len(lengths), 30).round())
+            means = [span.mean() for span in np.split(lengths, ends.astype(int))[:-1]]
+            label = None if index else LABELS[method]
+            axes.loglog(ends, means, ".-", color=_COLOURS[method], lw=1, ms=3, label=label)
     axes.set(xlabel="Episodes", ylabel="Mean steps")
     axes.legend()
     return figure

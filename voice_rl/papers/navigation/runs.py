@@ -77,7 +77,7 @@ def train(run: Run, clips: Clips, folder: Folder, tell: Callable[[float], None])
     record = run.record(folder)
     if record.arrays and isinstance(learner, Published):
         world.restore(record.arrays)
-        learner.weights = {name: record.arrays[name].copy() for name in learner.weights}
+        learner.weights = {name: record.arrays.pop(name).copy() for name in learner.weights}
         cpu_s = float(record.column("cpu_s")[-1])
     else:
         _check(record, learner, world, clips, cpu_s, "start")
