@@ -15,10 +15,13 @@ define apt
 		$(SUDO) env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq $(1) >/dev/null; fi
 endef
 
-.PHONY: run test lint dev brain
+.PHONY: run talk test lint dev brain dialogue-brain
 
 run: .venv/.run  ## Steer the simulated robot. ARGS="voice:=guide" passes arguments.
 	$(BIN)/voice-rl run nav_sim $(ARGS)
+
+talk: .venv/.talk  ## Watch the dialogue agent talk with its simulated partner.
+	$(BIN)/voice-rl run dialogue $(ARGS)
 
 test: dev
 	OPENBLAS_NUM_THREADS=1 $(BIN)/python -m pytest $(ARGS)
@@ -38,20 +41,29 @@ dev: .venv/.dev
 	$(PIP) --editable ".[$(ROS)gym]"
 	touch $@
 
+.venv/.talk: .venv/.run
+	$(call apt,espeak-ng flite)
+	$(PIP) --editable ".[dialogue]"
+	touch $@
+
 .venv/.dev: .venv/.run
 	$(call apt,pulseaudio pulseaudio-utils libasound2-plugins espeak-ng flite)
-	$(PIP) --editable ".[$(ROS)gym,train,dev]"
+	$(PIP) --editable ".[$(ROS)gym,train,papers,dev]"
 	@# gTTS caps click, which only its own command needs, below what huggingface_hub requires.
 	$(PIP) --no-deps gtts
 	touch $@
 
 # Retrains the shipped brain into build/brain/default.safetensors. Run it again to resume.
 WORK := build/brain
-HOME_SOUNDS = --talk $(VOICE_RL_DATA)/talk/train --noise $(VOICE_RL_DATA)/noise/train --rooms $(VOICE_RL_DATA)/rooms/train
+ROOM_SOUNDS = --noise $(VOICE_RL_DATA)/noise/train --rooms $(VOICE_RL_DATA)/rooms/train
+HOME_SOUNDS = --talk $(VOICE_RL_DATA)/talk/train $(ROOM_SOUNDS)
 # Keeping freed memory spares the kernel from zeroing it again for every batch.
 TRAIN := MALLOC_TRIM_THRESHOLD_=4000000000 MALLOC_MMAP_THRESHOLD_=1000000000 $(BIN)/voice-rl
 
 brain: $(WORK)/default.safetensors
+
+dialogue-brain: | dev
+	$(TRAIN) dialogue train drawn $(ROOM_SOUNDS) --out $(WORK)/dialogue.safetensors
 
 $(WORK)/voices/.done: | dev
 	$(BIN)/voice-rl voices training --out $(WORK)/voices

@@ -2,7 +2,7 @@
 <?xml-model href="http://download.ros.org/schema/package_format3.xsd" schematypens="http://www.w3.org/2001/XMLSchema"?>
 <package format="3">
   <name>voice_rl</name>
-  <version>0.1.0</version>
+  <version>0.2.0</version>
   <description>Steer a robot by voice, with words that it learns from reward alone.</description>
   <maintainer email="maintainers@voice-rl.example">voice_rl maintainers</maintainer>
   <license>Apache-2.0</license>

@@ -2,17 +2,28 @@ from glob import glob
 
 from setuptools import find_packages, setup
 
-NODES = ["audio_capture", "featurizer", "policy", "sim", "watchdog"]
+NODES = [
+    "audio_capture",
+    "featurizer",
+    "policy",
+    "sim",
+    "watchdog",
+    "dialogue",
+    "speaker",
+    "partner",
+]
+LEARNING = ["torch>=2.9", "scipy", "transformers>=5"]
+DIALOGUE = [*LEARNING, "torchvision", "pillow>=10.1"]
 MESSAGES = ["std-msgs", "std-srvs", "geometry-msgs", "sensor-msgs", "nav-msgs", "diagnostic-msgs"]
 
 setup(
     name="voice_rl",
-    version="0.1.0",
+    version="0.2.0",
     description="Steer a robot by voice, with words that it learns from reward alone",
     license="Apache-2.0",
     python_requires=">=3.10",
     packages=find_packages(include=["voice_rl*"]),
-    package_data={"voice_rl": ["data/*.*", "data/config/*", "data/guide/*/*"]},
+    package_data={"voice_rl": ["data/*.*", "data/config/*", "data/guide/*/*", "data/drawings/*"]},
     data_files=[
         ("share/ament_index/resource_index/packages", ["resource/voice_rl"]),
         ("share/voice_rl", ["package.xml"]),
@@ -35,19 +46,29 @@ setup(
         "ros": ["ros-jazzy-rclpy[fastrtps]==7.1.6", *(f"ros-jazzy-{x}==5.3.6" for x in MESSAGES)],
         "gym": ["gymnasium>=1"],
         "gtts": ["gtts>=2.5"],
-        "train": ["torch>=2.9", "scipy", "transformers>=5", "piper-tts", "onnx"],
+        "train": [*LEARNING, "piper-tts", "onnx"],
+        "dialogue": DIALOGUE,
+        "papers": [*DIALOGUE, "librosa", "numba>=0.60", "matplotlib"],
         "dev": [
             "pytest",
             "psutil",
             "requests",
             "soundfile",
             "hypothesis",
+            "stable-baselines3",
             "ruff",
             "mypy",
             "types-PyYAML",
             "types-tqdm",
         ],
-        "benchmarks": ["pocketsphinx", "faster-whisper", "librosa", "matplotlib", "psutil"],
+        "benchmarks": [
+            "pocketsphinx",
+            "faster-whisper",
+            "librosa",
+            "matplotlib",
+            "pillow>=10.1",
+            "psutil",
+        ],
     },
     entry_points={
         "console_scripts": [

@@ -9,11 +9,14 @@ from benchmarks.rig.sound_card import SoundCard
 from benchmarks.streams import DATA
 from voice_rl.audio.files import read_sound
 from voice_rl.audio.spectrum import RATE_HZ
+from voice_rl.audio.synthesis import Voice
 from voice_rl.cli.main import main
 from voice_rl.navigation.brain import Brain
 from voice_rl.navigation.scoring import hiss
-from voice_rl.storage import BUNDLED
+from voice_rl.storage import BUNDLED, cache_folder
 
+# Pretrained models are fetched once, not into each test's private cache.
+os.environ.setdefault("HF_HOME", str(cache_folder().with_name("huggingface")))
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=30, database=None)
 settings.load_profile("seeded")
 
@@ -55,6 +58,22 @@ def say():
         return sound + hiss(len(sound), np.random.default_rng(0))
 
     return stream
+
+
+@pytest.fixture(scope="session")
+def drawn(tmp_path_factory):
+    """A folder of the drawn foods."""
+    from voice_rl.dialogue.drawings import drawn_foods
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("XDG_CACHE_HOME", str(tmp_path_factory.mktemp("cache")))
+        return drawn_foods()
+
+
+@pytest.fixture(scope="session")
+def speak():
+    """A sentence in a voice that the shipped dialogue brain was trained with, in a new take."""
+    return lambda text, voice="slt": Voice("flite", voice).say(text, np.random.default_rng(1))
 
 
 @pytest.fixture

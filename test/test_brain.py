@@ -41,7 +41,7 @@ def test_a_saved_brain_opens_whole(shipped, tmp_path):
 
 
 def test_a_brain_of_every_format_is_kept():
-    kept = {path.name for path in FROZEN.iterdir()}
+    kept = {path.name for path in FROZEN.glob("format-*")}
     assert kept == {f"format-{version}.safetensors.xz" for version in range(1, FORMAT.version + 1)}
 
 

@@ -1,12 +1,17 @@
 import ast
+import os
 import re
+import shlex
 import subprocess
 import sys
+import threading
 from dataclasses import fields
 from pathlib import Path
 
 import pytest
 
+from voice_rl.audio.files import write_sound
+from voice_rl.cli.main import _parser
 from voice_rl.errors import InputError
 from voice_rl.navigation.arena import LEFT, NOTHING, UP
 from voice_rl.navigation.recordings import find_words
@@ -16,7 +21,7 @@ from voice_rl.storage import BUNDLED
 
 ROOT = Path(__file__).resolve().parents[1]
 GUIDE = BUNDLED / "guide"
-LAYERS = ["audio", "navigation", "nodes", "cli"]
+LAYERS = ["audio", "navigation", "dialogue", "papers", "nodes", "cli"]
 
 
 def imports(path):
@@ -40,7 +45,7 @@ def test_listening_and_teaching_need_no_torch():
     live = "voice_rl.nodes.policy, voice_rl.nodes.sim, voice_rl.cli.teach"
     code = f"import sys, {live}; print(*sys.modules)"
     modules = subprocess.check_output([sys.executable, "-c", code], text=True).split()
-    assert "onnxruntime" in modules and not {"torch", "scipy", "gymnasium"} & set(modules)
+    assert "onnxruntime" in modules and not {"torch", "scipy", "gymnasium", "PIL"} & set(modules)
 
 
 @pytest.mark.parametrize(
@@ -58,6 +63,11 @@ def test_listening_and_teaching_need_no_torch():
         (["teach", "--out", "{empty}/b"], "needs a terminal"),
         (["teach", "--say", "a=up", "--lang", "zz", "--out", "{empty}/b"], "espeak-ng"),
         (["teach", "--say", "a=up", "--utterances", "0", "--out", "{empty}/b"], "1 or more"),
+        (["dialogue", "train", "{empty}", "--out", "{empty}/b"], "photos of 0 things"),
+        (["dialogue", "ask", "a.jpg", "b.jpg", "q.wav", "--out", "a.wav"], '"a.jpg": No such file'),
+        (["run", "dialogue", "speed:=1"], 'no argument "speed"'),
+        (["run", "dialogue", "camera:=/usb_cam/image_raw"], "voice:=mic"),
+        (["run", "robot", "camera:=a"], 'no argument "camera"'),
         (["run", "navsim"], 'Did you mean "nav_sim"'),
         (["run", "robot", "sped:=1"], 'Did you mean "speed"'),
         (["run", "robot", "--seconds", "1", "speed:=fast"], "0 to 2"),
@@ -112,15 +122,53 @@ def test_each_graph_has_a_launch_file_and_keeps_speech_private(name):
 def test_the_reference_lists_every_parameter_and_argument():
     text = (ROOT / "docs/reference.md").read_text()
     for field in [
-        *argument_fields().values(),
+        *(field for name in GRAPHS for field in argument_fields(name).values()),
         *(f for x in PARAMETERS.values() for f in fields(x)),
     ]:
         assert re.search(rf"\| `{field.name}` \|.*{re.escape(field.metadata['description'])}", text)
 
 
-def test_the_readmes_python_example_runs(say, tmp_path, monkeypatch, capsys):
-    from voice_rl.audio.files import write_sound
+def test_the_reference_lists_every_topic_and_service_that_a_node_names():
+    text = (ROOT / "docs/reference.md").read_text()
+    source = "".join(path.read_text() for path in (ROOT / "voice_rl/nodes").glob("*.py"))
+    names = set(re.findall(r'create_(?:publisher|service)\(\s*\w+,\s*"([\w/]+)"', source))
+    assert len(names) > 15 and not [name for name in names if f"`{name}`" not in text]
 
+
+def test_every_command_in_the_manual_parses_and_every_link_leads_somewhere():
+    for page in [ROOT / "README.md", *(ROOT / "docs").glob("*.md")]:
+        text = page.read_text()
+        for line in re.findall(r"^voice-rl (.*)", text.replace("\\\n", ""), re.M):
+            assert _parser().parse_args(shlex.split(line, comments=True)), line
+        for target in re.findall(r"\]\((?!http|#)([^)#]+)", text):
+            assert (page.parent / target).exists(), (page, target)
+
+
+def test_the_readmes_commands_run(say, speak, drawn, card, tmp_path):
+    write_sound(tmp_path / "speech.flac", say("left"))
+    write_sound(tmp_path / "question.wav", speak("Which is brown?"))
+    for food in ("lemon", "potato"):
+        (tmp_path / f"{food}.jpg").symlink_to(drawn / food / "0.jpg")
+    lines = re.findall(r"^voice-rl (.*)", (ROOT / "README.md").read_text(), re.M)
+    # The doctor rightly objects to a microphone that gives only zeros.
+    murmur = threading.Thread(target=card.play, args=[say(gap_s=0).repeat(6)])
+    murmur.start()
+    printed = [
+        subprocess.check_output(
+            [sys.executable, "-m", "voice_rl", *shlex.split(line, comments=True)],
+            cwd=tmp_path,
+            env={**os.environ, **card.environment},
+            text=True,
+        )
+        for line in lines
+        if "you speak" not in line  # That one needs a terminal; test_teaching gives it one.
+    ]
+    murmur.join()
+    expected = ["microphone", "left", "mine.safetensors", "0 commands", "the right thing"]
+    assert all(part in text.lower() for part, text in zip(expected, printed, strict=True)), printed
+
+
+def test_the_readmes_python_example_runs(say, tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
     write_sound(tmp_path / "speech.flac", say("left"))
     exec(re.search(r"```python\n(.*?)```", (ROOT / "README.md").read_text(), re.S)[1])

@@ -1,3 +1,3 @@
 """A robot learns what spoken words mean from reward alone."""
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"

@@ -30,7 +30,7 @@ def constraint(field: dataclasses.Field[Any]) -> str:
     if isinstance(field.default, bool):
         return "true or false"
     if within := field.metadata["within"]:
-        return f"{within[0]:g} to {within[1]:g}"
+        return f"{within[0]:.10g} to {within[1]:.10g}"
     return ", ".join(field.metadata["choices"]) or "text"
 
 

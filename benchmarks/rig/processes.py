@@ -82,12 +82,12 @@ def run(graph, *arguments, environment=None):
 
 
 @contextlib.contextmanager
-def separately(name, arguments, environment=None):
+def separately(name, arguments, environment=None, without=""):
     """A process for each node, as the launch files start them. Gives the programs by name."""
     graph = describe(name, arguments)
     with contextlib.ExitStack() as stack:
         programs = {}
-        for node in graph.nodes:
+        for node in (node for node in graph.nodes if node.name != without):
             command = [
                 sys.executable,
                 "-m",

@@ -1,9 +1,12 @@
 """A private PulseAudio server whose default microphone hears whatever is played to it."""
 
+import contextlib
 import os
 import subprocess
 import tempfile
 from pathlib import Path
+
+import numpy as np
 
 from benchmarks.rig.processes import wait_for
 from voice_rl.audio.files import to_int16
@@ -42,6 +45,20 @@ class SoundCard:
             env={**os.environ, **self.environment},
             check=True,
         )
+
+    @contextlib.contextmanager
+    def recording(self):
+        """Gives a function for all that has sounded in the room since."""
+        command = ["parec", "--raw", "--rate=16000", "--channels=1", "--latency-msec=60"]
+        environment = {**os.environ, **self.environment}
+        with (
+            tempfile.NamedTemporaryFile() as file,
+            subprocess.Popen(command, stdout=file, env=environment) as recorder,
+        ):
+            try:
+                yield lambda: np.fromfile(file.name, np.int16) * np.float32(1 / 32768)
+            finally:
+                recorder.kill()
 
     def __enter__(self):
         return self

@@ -50,3 +50,9 @@ def trimmed(samples: Floats, margin_s: float = 0.1) -> Floats:
     start, end = word_span(samples)
     margin = round(margin_s * RATE_HZ)
     return samples[max(start - margin, 0) : end + margin]
+
+
+def phrase(samples: Floats) -> Floats:
+    """From the first audible sound to the last, with a little for their soft edges."""
+    hops = np.flatnonzero(audible(samples))
+    return samples[max(hops[0] - 4, 0) * HOP : (hops[-1] + 7) * HOP]

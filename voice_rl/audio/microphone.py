@@ -18,6 +18,10 @@ from voice_rl.errors import InputError
 LOST_AFTER_S = 1.0  # An unplugged device may simply stop calling back.
 STALE_S = 0.25
 _MOST_CHANNELS = 8  # A device that offers more is a sound server, which mixes for us.
+_KINDS = {
+    "input": ("microphone", "device", ", or pass a sound file as voice:=FILE"),
+    "output": ("speaker", "speaker", " to hear the answers"),
+}
 
 
 def portaudio() -> ModuleType:
@@ -31,29 +35,28 @@ def portaudio() -> ModuleType:
     return module
 
 
-def find_input(name: str) -> dict[str, Any]:
-    """The input with this name, or part of a name. An empty name is the system's default."""
+def find_device(name: str, kind: str = "input") -> dict[str, Any]:
+    """The input or output with this name, or part of a name. An empty name is the default."""
     sounddevice = portaudio()
-    inputs = [dict(one) for one in sounddevice.query_devices() if one["max_input_channels"]]
+    devices = [dict(one) for one in sounddevice.query_devices() if one[f"max_{kind}_channels"]]
     if name:
-        found = [one for one in inputs if one["name"] == name]
-        found = found or [one for one in inputs if name.casefold() in one["name"].casefold()]
+        found = [one for one in devices if one["name"] == name]
+        found = found or [one for one in devices if name.casefold() in one["name"].casefold()]
     else:
-        found = [one for one in inputs if one["index"] == sounddevice.default.device[0]]
+        found = [one for one in devices if one["index"] == sounddevice.default.device[kind]]
     if len(found) == 1:
         return found[0]
-    if not inputs:
-        raise InputError(
-            "No microphone was found. Plug one in, or pass a sound file as voice:=FILE."
-        )
-    names = ", ".join(f'"{one["name"]}"' for one in inputs)
-    cause = f'{"More than one" if found else "No"} microphone matches "{name}"'
-    raise InputError(f"{cause}. Inputs here: {names}. Pass one as device:=NAME.")
+    thing, argument, way_out = _KINDS[kind]
+    if not devices:
+        raise InputError(f"No {thing} was found. Plug one in{way_out}.")
+    names = ", ".join(f'"{one["name"]}"' for one in devices)
+    cause = f'{"More than one" if found else "No"} {thing} matches "{name}"'
+    raise InputError(f"{cause}. {kind.title()}s here: {names}. Pass one as {argument}:=NAME.")
 
 
 def has_microphone(name: str = "") -> bool:
     try:
-        find_input(name)
+        find_device(name)
     except InputError:
         return False
     return True
@@ -80,7 +83,7 @@ class Microphone:
         self._thread.join(2 * LOST_AFTER_S)
 
     def _open(self) -> None:
-        sounddevice, device = portaudio(), find_input(self._name)
+        sounddevice, device = portaudio(), find_device(self._name)
         self.name, rate, offered = (
             device["name"],
             device["default_samplerate"],

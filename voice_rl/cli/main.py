@@ -13,14 +13,7 @@ from pathlib import Path
 from typing import NoReturn
 
 from voice_rl import __version__
-from voice_rl.errors import InputError
-
-# Modules that an extra of this package installs.
-_EXTRAS = {
-    "ros": ("rclpy", "std_msgs"),
-    "train": ("torch", "scipy", "transformers", "piper", "huggingface_hub"),
-    "gtts": ("gtts",),
-}
+from voice_rl.errors import InputError, naming_extras
 
 
 class _Parser(argparse.ArgumentParser):
@@ -38,14 +31,29 @@ def _at_least(least: float, kind: Callable[[str], float] = int) -> Callable[[str
 
 
 def _parser() -> argparse.ArgumentParser:
-    parser = _Parser(prog="voice-rl", description="Steer a robot by voice, and teach it words.")
+    parser = _Parser(
+        prog="voice-rl", description="Steer a robot by voice, teach it words, and talk with it."
+    )
     parser.add_argument("--version", action="version", version=__version__)
-    commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
+    commands = parser.add_subparsers(required=True, metavar="COMMAND")
+
+    groups = {"": commands}
+
+    def group(name: str, purpose: str) -> None:
+        parent = commands.add_parser(name, help=purpose, description=purpose)
+        groups[name] = parent.add_subparsers(required=True, metavar="COMMAND")
 
     def command(name: str, purpose: str, *shared: str) -> Callable[..., object]:
-        add = commands.add_parser(name, help=purpose, description=purpose).add_argument
+        parent, _, own = name.rpartition(" ")
+        child = groups[parent].add_parser(own, help=purpose, description=purpose)
+        child.set_defaults(command=name.replace(" ", "_"))
+        add = child.add_argument
         if "brain" in shared:
             add("--brain", default="default", help="a path, default or blank")
+        if "photos" in shared:
+            add("photos", metavar="PHOTOS", help="a folder of <thing>/<name>.jpg, or drawn")
+            add("--speech", default="offline", help="offline, gtts, or a folder of recordings")
+            add("--lang", default="en", help="the language of the things' names")
         if "words" in shared:
             add("--words", default="", help="the commands, like avanti=up,indietro=down,left")
         if "out" in shared:
@@ -66,7 +74,7 @@ def _parser() -> argparse.ArgumentParser:
         return add
 
     add = command("run", "Run a graph in one process, with a live view.")
-    add("graph", help="nav_sim, turtlesim or robot")
+    add("graph", help="nav_sim, turtlesim, robot or dialogue")
     add("arguments", nargs="*", metavar="name:=value", help="the same as for ros2 launch")
     add("--seconds", type=_at_least(0, float), help="end after this long")
 
@@ -115,6 +123,42 @@ def _parser() -> argparse.ArgumentParser:
     add("kind", choices=["guide", "training"], help="a few voices for the guide, or many")
     add("--out", type=Path, required=True, metavar="DIR")
 
+    group("dialogue", "Talk about what a camera sees.")
+    add = command("dialogue train", "Learn names and questions.", "photos", "out", "seed")
+    add("--noise", type=Path, help="a folder of background sounds")
+    add("--rooms", type=Path, help="a folder of impulse responses")
+    add("--dialogues", type=_at_least(1), default=80_000, help="(default: %(default)s)")
+
+    add = command("dialogue eval", "Score a brain on what it was not taught.", "photos", "seed")
+    add("--brain", default="default", help="a path, or default")
+
+    add = command("dialogue ask", "Answer one spoken question about two photos.")
+    add("left", type=Path, metavar="PHOTO")
+    add("right", type=Path, metavar="PHOTO")
+    add("question", type=Path, metavar="QUESTION", help="a sound file")
+    add("--out", type=Path, required=True, help="the sound file to write, such as answer.wav")
+    add("--brain", default="default", help="a path, or default")
+    add("--colour", default="random", help="the preferred colour, like gold or '#ffd700'")
+
+    group("reproduce", "Rerun a paper, beside our method.")
+    add = command("reproduce navigation", "Egoshi and Shibata's figures.", "words", "seed")
+    add("data", type=Path, nargs="?", metavar="DATA", help="recordings (default: synthetic ones)")
+    add("--out", type=Path, required=True, metavar="DIR", help="run again to resume")
+    add("--seeds", type=_at_least(1), default=5, help="runs of ours (default: %(default)s)")
+    add("--episodes", type=_at_least(1), default=50_000, help="of the published method")
+
+    add = command("reproduce dialogue", "Toyoda and Shinozaki's table and figure.", "seed")
+    add("photos", nargs="?", default="drawn", metavar="DATA", help="photos (default: drawn ones)")
+    add("--out", type=Path, required=True, metavar="DIR", help="run again to resume")
+    add("--speech", default="offline", help="offline, gtts, or a folder of recordings")
+    add("--lang", default="en", help="the language of the things' names")
+    add(
+        "--preset",
+        choices=["quick", "small", "published"],
+        default="small",
+        help="the sizes (default: small)",
+    )
+
     add = command("doctor", "Check the microphone, speaker, ROS and brain.", "brain")
     add("--device", default="", help="the microphone's name")
     return parser
@@ -130,23 +174,17 @@ def main(argv: Sequence[str] | None = None) -> int:
             parser.error(f"unrecognized arguments: {' '.join(rest)}")
         # NumPy's share of the work is many tiny sums, which extra threads only slow down.
         os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-        module = importlib.import_module(f"voice_rl.cli.{arguments.command}")
-        for result, text in module.main(arguments):
-            print(json.dumps(result) if arguments.json else text, flush=True)
-            if result.get("ok") is False:
-                return 1
+        talks = "dialogue" in arguments.command or getattr(arguments, "graph", "") == "dialogue"
+        with naming_extras(
+            "papers" if "reproduce" in arguments.command else "dialogue" if talks else "train"
+        ):
+            module = importlib.import_module(f"voice_rl.cli.{arguments.command}")
+            for result, text in module.main(arguments):
+                print(json.dumps(result) if arguments.json else text, flush=True)
+                if result.get("ok") is False:
+                    return 1
     except InputError as error:
         print(" ".join(str(error).splitlines()), file=sys.stderr)
-        return 2
-    except ModuleNotFoundError as error:
-        extra = next((x for x, names in _EXTRAS.items() if error.name in names), None)
-        if extra is None:
-            raise
-        how = "Source your ROS install, or without one run" if extra == "ros" else "Run"
-        print(
-            f"{error.name} is missing. {how}, in the clone: pip install '.[{extra}]'",
-            file=sys.stderr,
-        )
         return 2
     except KeyboardInterrupt:
         return 130

@@ -7,7 +7,7 @@ import math
 import sys
 import time
 from argparse import Namespace
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from voice_rl.cli import Results
 from voice_rl.errors import InputError
@@ -29,13 +29,24 @@ def main(arguments: Namespace) -> Results:
     with together(graph) as running:
         print(f"Ready. The voice is {graph.voice}.", file=sys.stderr, flush=True)
         _attend(running, graph, arguments.seconds)
-    policy, sim = running.nodes["policy"], running.nodes.get("sim")
-    referee = sim and sim.referee
+    result, text = (_talked if "dialogue" in running.nodes else _steered)(running.nodes)
+    if (keeper := running.learner.keeper) and keeper.path.exists():
+        text += f" The brain is in {keeper.path}."
+    yield dict(zip(("goals", "episodes", "commands"), result, strict=True)), text
+
+
+def _steered(nodes: dict[str, Any]) -> tuple[tuple[int, int, int], str]:
+    referee, commands = getattr(nodes.get("sim"), "referee", None), nodes["policy"].pilot.commands
     goals, episodes = (referee.goals, referee.episodes) if referee else (0, 0)
-    text = f"{policy.pilot.commands} commands" + f", {goals} of {episodes} goals" * bool(sim) + "."
-    if policy.keeper and policy.keeper.path.exists():
-        text += f" The brain is in {policy.keeper.path}."
-    yield {"goals": goals, "episodes": episodes, "commands": policy.pilot.commands}, text
+    reached = f", {goals} of {episodes} goals" * ("sim" in nodes)
+    return (goals, episodes, commands), f"{commands} commands{reached}."
+
+
+def _talked(nodes: dict[str, Any]) -> tuple[tuple[int, int, int], str]:
+    host, answers = getattr(nodes.get("partner"), "host", None), nodes["dialogue"].answers
+    right, asked = (host.right, host.asked) if host else (0, 0)
+    judged = f", {right} of {asked} questions right" * bool(asked)
+    return (right, asked, answers), f"{answers} spoken answers{judged}."
 
 
 def _attend(running: Together, graph: Graph, seconds: float | None) -> None:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import contextlib
 from collections.abc import Callable, Iterator
 from itertools import count
+from typing import Any
 
 from rich.table import Table
 from rich.text import Text
@@ -26,7 +27,7 @@ def live_view(running: Together, graph: Graph) -> Iterator[Callable[[], None]]:
             for key in terminal.keys():
                 if key in ("g", "b"):
                     running.reward(1.0 if key == "g" else -1.0)
-                elif key in (" ", "r"):
+                elif key in (" ", "r") and "policy" in running.nodes:
                     running.set_emergency_stop(key == " ")
             if next(calls) % 2 == 0:
                 draw(_view(running, graph))
@@ -36,21 +37,42 @@ def live_view(running: Together, graph: Graph) -> Iterator[Callable[[], None]]:
 
 def _view(running: Together, graph: Graph) -> Table:
     nodes = running.nodes
-    policy, referee = nodes["policy"], getattr(nodes.get("sim"), "referee", None)
-    last = policy.pilot.last_command
+    beside, lines = (_talking if "dialogue" in nodes else _steering)(nodes)
     lines = [
         f"Voice    {graph.voice}",
         f"Level    {terminal.level_bar(nodes['featurizer'].health.peak_db)}",
-        f"Command  {last.action.name + ' (a guess)' * last.guess if last else 'none yet'}",
+        *lines,
+        "g: good   b: bad   " * bool(running.learner.keeper) + "Ctrl-C: quit\n",
     ]
-    if referee:
-        lines.append(f"Goals    {referee.goals} of {referee.episodes}")
-    lines += ["", "space: emergency stop   r: release"]
-    lines.append("g: good   b: bad   " * bool(policy.keeper) + "Ctrl-C: quit\n")
     status = Text("\n".join(lines))
     for node in nodes.values():
         for trouble in node.diagnostics.troubles if hasattr(node, "diagnostics") else ():
             status.append(f"\n{trouble}", "yellow")
     view = Table.grid(padding=(0, 2))
-    view.add_row(*([terminal.pixels(cells(referee, 36))] if referee else []), status)
+    view.add_row(*beside, status)
     return view
+
+
+def _steering(nodes: dict[str, Any]) -> tuple[list[Text], list[str]]:
+    last, referee = nodes["policy"].pilot.last_command, getattr(nodes.get("sim"), "referee", None)
+    lines = [f"Command  {last.action.name + ' (a guess)' * last.guess if last else 'none yet'}"]
+    if referee:
+        lines.append(f"Goals    {referee.goals} of {referee.episodes}")
+    arena = [terminal.pixels(cells(referee, 36))] if referee else []
+    return arena, [*lines, "", "space: emergency stop   r: release"]
+
+
+def _talking(nodes: dict[str, Any]) -> tuple[list[Text], list[str]]:
+    dialogue, partner = nodes["dialogue"], nodes.get("partner")
+    lines = [
+        f"Likes    {dialogue.conversation.colour}",
+        f"Named    {dialogue.last_answer or 'nothing yet'}",
+        "",
+    ]
+    if partner is None or partner.host.picture is None:
+        return [], lines
+    return [terminal.photo(partner.host.picture[6::14, 6::14])], [
+        *lines,
+        *partner.remarks.copy(),
+        "",
+    ]

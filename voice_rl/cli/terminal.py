@@ -12,6 +12,7 @@ import tty
 from collections.abc import Callable, Iterator
 
 import numpy as np
+from rich.color import Color
 from rich.console import Console, RenderableType
 from rich.live import Live
 from rich.style import Style
@@ -66,5 +67,15 @@ def pixels(grid: np.ndarray) -> Text:
     for upper, lower in zip(grid[::2], grid[1::2], strict=True):
         for kind in np.maximum(upper, lower):
             text.append(" o·@+"[kind], Style(color="black", bgcolor=_RGB[kind]))
+        text.append("\n")
+    return text
+
+
+def photo(rgb: np.ndarray) -> Text:
+    """Two rows of pixels in each line."""
+    text = Text(no_wrap=True)
+    for upper, lower in zip(rgb[::2], rgb[1::2], strict=True):
+        for above, below in zip(upper.tolist(), lower.tolist(), strict=True):
+            text.append("▀", Style(color=Color.from_rgb(*above), bgcolor=Color.from_rgb(*below)))
         text.append("\n")
     return text

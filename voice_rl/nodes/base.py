@@ -20,6 +20,7 @@ from voice_rl.nodes.parameters import PARAMETERS
 from voice_rl.settings import checked, constraint, unknown
 
 _AUDIENCE_WAIT_S = 5.0
+_LOADING_WAIT_S = 120.0  # A featurizer is there, and whatever listens to it may be loading models.
 
 
 class VoiceNode(Node):
@@ -50,7 +51,8 @@ class VoiceNode(Node):
     def has_audience(self, audio: Any) -> bool:
         """Whether recorded sound would be heard by now, or there is no point in waiting."""
         listening = audio.get_subscription_count() and self.count_subscribers("spectrum")
-        return bool(listening) or time.monotonic() - self._started_s > _AUDIENCE_WAIT_S
+        wait_s = _LOADING_WAIT_S if self.count_publishers("spectrum") else _AUDIENCE_WAIT_S
+        return bool(listening) or time.monotonic() - self._started_s > wait_s
 
     def _on_parameters(self, parameters: list[Parameter]) -> SetParametersResult:
         ours = [parameter for parameter in parameters if parameter.name in self._fields]

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 import re
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import Field, asdict, dataclass, fields
 from pathlib import Path
 from typing import Any
@@ -23,6 +23,7 @@ GRAPHS: dict[str, dict[str, Any]] = {
     "nav_sim": {"voice": "auto", **asdict(body.LIMITS)},
     "turtlesim": {"preset": "turtlesim", "cmd_vel": "turtle1/cmd_vel", "pose": "turtlesim"},
     "robot": {"preset": "turtlebot3", "pose": "odom"},
+    "dialogue": {"voice": "guide"},
 }
 _SET_BY_VOICE = ("file", "guide")
 _ROS_NAME = re.compile(r"/?([A-Za-z_]\w*/)*([A-Za-z_]\w*)?", re.ASCII)
@@ -33,9 +34,13 @@ class GraphArguments:
     voice: str = setting("mic", "auto, mic, guide, a folder for the guide, or a sound file to play")
     preset: str = setting("", "turtlebot3, turtlesim, holonomic, or a YAML file of parameters")
     namespace: str = setting("", "The namespace of every node")
+    private: bool = setting(True, "Keep the microphone's audio and spectrum on this machine")
+
+
+@dataclass(frozen=True)
+class SteeringArguments:
     cmd_vel: str = setting("cmd_vel", "The topic that the base takes velocities from")
     referee: bool = setting(False, "Set goals and give reward even when the guide does not speak")
-    private: bool = setting(True, "Keep the microphone's audio and spectrum on this machine")
 
 
 @dataclass(frozen=True)
@@ -59,41 +64,63 @@ class Graph:
         return ["--ros-args", *(x for flag, key, to in rules for x in (flag, f"{key}:={to}"))]
 
 
-def argument_fields() -> dict[str, Field[Any]]:
+def argument_fields(graph: str) -> dict[str, Field[Any]]:
     """A graph takes its own arguments, and any parameter of its nodes."""
-    kinds = (GraphArguments, *PARAMETERS.values())
+    talks = graph == "dialogue"
+    nodes = ("dialogue", "speaker", "partner") if talks else ("policy", "watchdog", "sim")
+    kinds = [GraphArguments, *[SteeringArguments] * (not talks)]
+    kinds += [PARAMETERS[node] for node in ("audio_capture", *nodes)]
     return {f.name: f for kind in kinds for f in fields(kind) if f.name not in _SET_BY_VOICE}
 
 
 def describe(name: str, given: Mapping[str, str]) -> Graph:
     """Arguments win over the preset, and that over the graph's defaults."""
-    known = argument_fields()
     if name not in GRAPHS:
         raise InputError(unknown("graph", name, GRAPHS))
-    values = dict(GRAPHS[name])
+    known, values = argument_fields(name), dict(GRAPHS[name])
     if preset := given.get("preset") or values.get("preset"):
-        values.update(_read_preset(preset))
+        values.update(_read_preset(preset, known))
     for key, value in {**values, **given}.items():
         if key not in known:
             raise InputError(unknown("argument", key, known))
         values[key] = checked(known[key], value)
     arguments = GraphArguments(**_pick(GraphArguments, values))
-    if not (_ROS_NAME.fullmatch(arguments.namespace) and _ROS_NAME.fullmatch(arguments.cmd_vel)):
-        raise InputError("namespace and cmd_vel take ROS names: letters, digits, _ and /.")
+    for key in values.keys() & {"namespace", "cmd_vel", "camera", "second_camera"}:
+        if not _ROS_NAME.fullmatch(values[key]):
+            raise InputError(
+                f'{key} cannot be "{values[key]}". ROS names take letters, digits, _ and /.'
+            )
 
-    simulated = name == "nav_sim"
+    simulated = name in ("nav_sim", "dialogue")
     voice = _choose_voice(arguments.voice, simulated, values)
-    names = ["featurizer", "policy"]
-    if "guide" not in values:
-        names.insert(0, "audio_capture")
-    if simulated or "guide" in values or arguments.referee:
-        names.append("sim")
-    if values.setdefault("watchdog", not simulated):
-        names.append("watchdog")
+    names = ["audio_capture"] * ("guide" not in values) + ["featurizer"]
+    names += _talking(values) if name == "dialogue" else _steering(values, simulated)
     sound = ("audio_capture", "featurizer") if arguments.private else ()
     nodes = [NodeSpec(node, _pick(PARAMETERS[node], values), node in sound) for node in names]
-    namespace = "/" + arguments.namespace.strip("/")
-    return Graph(nodes, namespace, [("cmd_vel", arguments.cmd_vel.rstrip("/") or "cmd_vel")], voice)
+    remappings = [("cmd_vel", values.get("cmd_vel", "").rstrip("/") or "cmd_vel")]
+    return Graph(nodes, "/" + arguments.namespace.strip("/"), remappings, voice)
+
+
+def _steering(values: dict[str, Any], simulated: bool) -> list[str]:
+    refereed = simulated or "guide" in values or values.get("referee", False)
+    return [
+        "policy",
+        *["sim"] * refereed,
+        *["watchdog"] * values.setdefault("watchdog", not simulated),
+    ]
+
+
+def _talking(values: dict[str, Any]) -> list[str]:
+    partnered = "guide" in values or bool(values.get("photos"))
+    if partnered and (
+        values.get("camera", "camera/image_raw") != "camera/image_raw"
+        or values.get("second_camera")
+    ):
+        raise InputError(
+            "The simulated partner shows pictures of its own. "
+            "With a camera, pass voice:=mic and no photos."
+        )
+    return ["dialogue", "speaker", *["partner"] * partnered]
 
 
 def _pick(kind: type, values: Mapping[str, Any]) -> dict[str, Any]:
@@ -117,7 +144,7 @@ def _choose_voice(voice: str, simulated: bool, values: dict[str, Any]) -> str:
     return f"the file {path}"
 
 
-def _read_preset(preset: str) -> dict[str, Any]:
+def _read_preset(preset: str, known: Collection[str]) -> dict[str, Any]:
     """A preset is an ordinary ROS parameter file."""
     shipped = {path.stem: path for path in CONFIG.glob("*.yaml") if path.stem != "actions"}
     path = shipped.get(preset, Path(preset).expanduser())
@@ -130,6 +157,6 @@ def _read_preset(preset: str) -> dict[str, Any]:
         raise InputError(
             f'"{path}" must list parameters under NODE: and ros__parameters:.'
         ) from error
-    for key in values.keys() - argument_fields().keys():
-        raise InputError(f'"{path}": {unknown("parameter", str(key), argument_fields())}')
+    for key in values.keys() - set(known):
+        raise InputError(f'"{path}": {unknown("parameter", str(key), known)}')
     return values

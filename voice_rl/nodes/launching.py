@@ -24,14 +24,14 @@ def launch_description(graph: str) -> LaunchDescription:
             default_value=_UNSET,
             description=f"{field.metadata['description']} ({constraint(field)})",
         )
-        for name, field in argument_fields().items()
+        for name, field in argument_fields(graph).items()
     ]
     start = OpaqueFunction(function=lambda context: list(_actions(graph, context)))
     return LaunchDescription([*arguments, start])
 
 
 def _actions(name: str, context: LaunchContext) -> Iterator[Any]:
-    known, values = argument_fields(), context.launch_configurations
+    known, values = argument_fields(name), context.launch_configurations
     # These may belong to a launch file that includes this one, so they are no error.
     for stranger in {item.partition(":=")[0] for item in context.argv} - known.keys():
         yield LogInfo(msg=f"Not used by voice_rl: {unknown('argument', stranger, known)}")

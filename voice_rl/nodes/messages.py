@@ -25,6 +25,7 @@ PUBLISH = QoSProfile(depth=8)
 SUBSCRIBE = QoSProfile(depth=8, reliability=ReliabilityPolicy.BEST_EFFORT)
 AUDIO_LABEL = f"mono_{RATE_HZ}_hz"
 LONGEST_MESSAGE_S = 1
+LONGEST_SPEECH_S = 10
 
 
 def from_samples(samples: Floats) -> Int16MultiArray:
@@ -34,13 +35,13 @@ def from_samples(samples: Floats) -> Int16MultiArray:
     return message
 
 
-def to_samples(message: Int16MultiArray) -> Floats:
+def to_samples(message: Int16MultiArray, longest_s: int = LONGEST_MESSAGE_S) -> Floats:
     """A message with no layout is taken to be mono at 16 kHz."""
     layout = [(dimension.label, dimension.size) for dimension in message.layout.dim]
     if layout and layout != [(AUDIO_LABEL, len(message.data))]:
         raise InputError(f'Audio laid out as {layout} was dropped. Send one "{AUDIO_LABEL}" row.')
-    if len(message.data) > LONGEST_MESSAGE_S * RATE_HZ:
-        raise InputError(f"Audio over {LONGEST_MESSAGE_S} s long was dropped. Send it as it comes.")
+    if len(message.data) > longest_s * RATE_HZ:
+        raise InputError(f"Audio over {longest_s} s long was dropped. Send it as it comes.")
     return np.frombuffer(message.data, np.int16) * np.float32(1 / 32768)
 
 

@@ -40,24 +40,54 @@ class ScaleParameters:
 
 
 @dataclass(frozen=True)
-class PolicyParameters(ScaleParameters, BaseParameters, Limits):
-    brain: str = setting("default", "A brain's path, default or blank")
+class BrainParameters:
+    brain: str = setting("default", "A brain's path, default, or for steering blank")
     learn: bool = setting(False, "Guess at unknown words, learn from reward, and save the brain")
     out: str = setting("", "Where learning is saved; empty for the brain's own file, or a new one")
+
+
+@dataclass(frozen=True)
+class GuideParameters:
+    guide: str = setting("", "Who speaks: guide (synthetic), a folder of recordings, or nobody")
+    seed: int = setting(
+        -1, "For all that is drawn by chance; -1 differs every time", (-1, 2**31 - 1)
+    )
+
+
+@dataclass(frozen=True)
+class PolicyParameters(BrainParameters, ScaleParameters, BaseParameters, Limits):
     watchdog: bool = setting(False, "Move only while a watchdog node could stop the base")
     actions: str = setting("", "A YAML file of further actions that can be taught")
 
 
 @dataclass(frozen=True)
-class SimParameters(ScaleParameters, TwistParameters):
-    guide: str = setting("", "Who speaks: guide (bundled), a folder of recordings, or nobody")
+class SimParameters(GuideParameters, ScaleParameters, TwistParameters):
     words: str = setting("", "What the guide's folders mean, like avanti=up,indietro=down")
     pose: str = setting(
         "simulated",
         "Simulate a robot, or referee one that publishes odom or turtle1/pose",
         choices=("simulated", "odom", "turtlesim"),
     )
-    seed: int = setting(-1, "For goals and the guide; -1 differs every time", (-1, 2**31 - 1))
+
+
+@dataclass(frozen=True)
+class DialogueParameters(BrainParameters):
+    camera: str = setting(
+        "camera/image_raw", "The image topic; JPEG or PNG if it ends in /compressed"
+    )
+    second_camera: str = setting("", "The right thing's topic; empty if camera shows both")
+    stale_s: float = setting(1.0, "No answer comes from an older picture", (0.1, 60.0))
+    colour: str = setting("random", "The preferred colour, like gold or #ffd700")
+
+
+@dataclass(frozen=True)
+class SpeakerParameters:
+    speaker: str = setting("", "The speaker's name, or part of it; empty for the default")
+
+
+@dataclass(frozen=True)
+class PartnerParameters(GuideParameters):
+    photos: str = setting("", "What the simulated partner shows: drawn, or a folder of photos")
 
 
 PARAMETERS: dict[str, type] = {
@@ -66,4 +96,7 @@ PARAMETERS: dict[str, type] = {
     "policy": PolicyParameters,
     "watchdog": BaseParameters,
     "sim": SimParameters,
+    "dialogue": DialogueParameters,
+    "speaker": SpeakerParameters,
+    "partner": PartnerParameters,
 }

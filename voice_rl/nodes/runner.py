@@ -17,7 +17,7 @@ from rclpy.context import Context
 from rclpy.executors import SingleThreadedExecutor
 from rclpy.signals import SignalHandlerOptions
 
-from voice_rl.errors import InputError
+from voice_rl.errors import InputError, naming_extras
 
 _SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP, signal.SIGQUIT)
 _DELIVERY_S = 0.15  # for the last zeros to reach the base
@@ -124,7 +124,7 @@ def _environment(changes: Mapping[str, str]) -> Iterator[None]:
 def run_alone(name: str) -> int:
     """One node as a program of its own."""
     try:
-        with Runner(sys.argv) as runner:
+        with naming_extras("dialogue"), Runner(sys.argv) as runner:
             runner.add(name)
             runner.start()
             if "--until-input-closes" in sys.argv:

@@ -23,12 +23,10 @@ class Together:
 
     def __init__(self, runner: Runner, watchdog: subprocess.Popen[bytes] | None) -> None:
         self.nodes, self._runner, self._watchdog = runner.nodes, runner, watchdog
-        policy = self.nodes["policy"]
-        self._reward = (
-            policy.create_publisher(Float32, "reward", PUBLISH) if policy.keeper else None
-        )
-        self._emergency_stop = policy.create_client(Trigger, "policy/emergency_stop")
-        self._release = policy.create_client(Trigger, "policy/release")
+        self.learner = node = self.nodes.get("policy") or self.nodes["dialogue"]
+        self._reward = node.create_publisher(Float32, "reward", PUBLISH) if node.keeper else None
+        self._emergency_stop = node.create_client(Trigger, "policy/emergency_stop")
+        self._release = node.create_client(Trigger, "policy/release")
 
     def wait(self, wait_s: float) -> bool:
         running = self._runner.wait(wait_s)

@@ -1,0 +1,58 @@
+"""The dialogue graph on real rclpy, with a virtual sound card."""
+
+import time
+
+import numpy as np
+from sensor_msgs.msg import CompressedImage, Image
+from std_msgs.msg import Float32, Int16MultiArray
+
+from benchmarks.rig.processes import run, separately, wait_for
+from voice_rl.audio.spectrum import RATE_HZ
+from voice_rl.dialogue.brain import DialogueBrain
+from voice_rl.dialogue.photos import read_photo
+from voice_rl.dialogue.recognizer import Recognizer
+from voice_rl.nodes import messages
+
+
+def test_camera_microphone_node_and_speaker_work_together(card, observer, drawn, speak, tmp_path):
+    node, speech = observer.node, observer.watch(Int16MultiArray, "speech")
+    left = node.create_publisher(Image, "left/image_raw", messages.SUBSCRIBE)
+    right = node.create_publisher(CompressedImage, "right/image_raw/compressed", 1)
+    reward = node.create_publisher(Float32, "reward", 1)
+    bgr, frozen = read_photo(drawn / "lemon/3.jpg")[..., ::-1], []
+
+    def film():
+        left.publish(
+            messages.from_array(bgr, "bgr8", frozen[0] if frozen else messages.wall_stamp())
+        )
+        right.publish(CompressedImage(format="jpeg", data=(drawn / "potato/3.jpg").read_bytes()))
+
+    node.create_timer(0.1, film)
+    arguments = {"voice": "mic", "learn": "true", "out": str(tmp_path / "brain")}
+    arguments |= {"camera": left.topic_name, "second_camera": right.topic_name}
+    question = np.pad(speak("Which is not yellow?"), (RATE_HZ // 2, 0))
+    with separately("dialogue", arguments, card.environment) as nodes:
+        wait_for(lambda: observer.status("camera")["message"] == "OK", 180)
+        card.play(question)
+        with card.recording() as room:
+            wait_for(lambda: speech)
+            time.sleep(3)  # It hears its own answer meanwhile.
+            assert "potato" in Recognizer()(room()).lower() and len(speech) == 1
+        reward.publish(Float32(data=1.0))
+        wait_for(lambda: observer.status("brain").get("rewards") == "1")
+
+        frozen.append(messages.wall_stamp())
+        wait_for(lambda: "stale" in observer.status("camera")["message"])
+        card.play(question)
+        wait_for(lambda: "stale" in observer.status("answers")["message"])
+        assert len(speech) == 1
+        assert [program.finish() for program in nodes.values()] == [0] * 4
+    assert DialogueBrain.load(tmp_path / "brain").agent.taught == 1
+
+
+def test_the_simulated_partner_needs_no_photos_camera_or_sound_card():
+    with run("dialogue", "seed:=1", "--json") as program:
+        wait_for(lambda: len(program.said("Which: ")) >= 4, 180)
+        assert program.finish() == 0
+    (result,) = program.records()
+    assert result["goals"] >= result["episodes"] - 1 >= 3 and not program.said("Traceback")

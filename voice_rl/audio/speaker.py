@@ -1,0 +1,52 @@
+"""A loudspeaker that plays sounds in turn, from a thread of its own."""
+
+from __future__ import annotations
+
+from concurrent.futures import Future, ThreadPoolExecutor
+
+import numpy as np
+import soxr
+
+from voice_rl.audio.microphone import find_device, portaudio
+from voice_rl.audio.spectrum import RATE_HZ, Floats
+from voice_rl.errors import InputError
+
+_MOST_WAITING = 4
+
+
+class Speaker:
+    """It is opened for each sound, so it may be unplugged and plugged in between them."""
+
+    def __init__(self, name: str = "") -> None:
+        self._name, self._player = name, ThreadPoolExecutor(1)
+        self._waiting: list[Future[None]] = []
+        self.fault = ""  # why the last sound was not played
+        try:
+            find_device(name, "output")
+        except InputError as error:
+            if name:
+                raise
+            self.fault = str(error)
+
+    def play(self, samples: Floats) -> None:
+        self._waiting = [sound for sound in self._waiting if not sound.done()]
+        if len(self._waiting) < _MOST_WAITING:
+            self._waiting.append(self._player.submit(self._play, samples))
+
+    def close(self) -> None:
+        self._player.shutdown(cancel_futures=True)
+
+    def _play(self, samples: Floats) -> None:
+        try:
+            sounddevice, device = portaudio(), find_device(self._name, "output")
+        except InputError as error:
+            self.fault = str(error)
+            return
+        rate, channels = device["default_samplerate"], min(device["max_output_channels"], 2)
+        sound = np.repeat(soxr.resample(samples, RATE_HZ, rate)[:, None], channels, 1)
+        try:
+            with sounddevice.OutputStream(rate, 0, device["index"], channels, "float32") as stream:
+                stream.write(sound)
+            self.fault = ""
+        except sounddevice.PortAudioError as error:
+            self.fault = f'The speaker "{device["name"]}" will not play ({error.args[0]}).'

@@ -1,0 +1,1 @@
+"""An agent that learns names from sound and pictures, and to answer questions from reward."""

@@ -1,0 +1,113 @@
+"""Scores an agent on photos, pairs and combinations of attributes that it was not taught."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from voice_rl.audio.home import any_of
+from voice_rl.audio.spectrum import RATE_HZ, Floats, spectrum
+from voice_rl.dialogue.agent import Agent
+from voice_rl.dialogue.asking import in_noise, spoken
+from voice_rl.dialogue.partner import Judge, Partner, Scene
+from voice_rl.dialogue.questions import NOT_WANT, TALK, WANT, Question
+from voice_rl.dialogue.school import SCENES, situation
+from voice_rl.dialogue.senses import Sights, see
+from voice_rl.dialogue.speech import Speech
+from voice_rl.dialogue.syllabus import Syllabus
+from voice_rl.dialogue.things import Thing
+from voice_rl.dialogue.turns import Turns
+
+Noise = Callable[[Floats, np.random.Generator], Floats]
+
+
+@dataclass(frozen=True)
+class Item:
+    question: Question
+    utterances: list[Floats]  # what the agent takes the question for: usually one spectrum
+    scenes: list[Scene]
+
+
+class Exam:
+    def __init__(self, things: Sequence[Thing], syllabus: Syllabus) -> None:
+        """`things` have only the photos to be shown."""
+        self.partner, self._syllabus = Partner(things, syllabus.new_pairs(things)), syllabus
+
+    @cached_property
+    def sights(self) -> Sights:
+        return see(self.partner.pictures())
+
+    def questions(self, speech: Speech, rng: np.random.Generator) -> list[Question]:
+        """One that fits every thing or none is left out: it could be answered without looking."""
+        things = self.partner.things
+        telling = [
+            x for x in speech.questions if x.attributes and len(set(map(x.fits, things))) == 2
+        ]
+        double = [x for x in telling if len(x.attributes) == 2]
+        groups = [
+            *(([x], 150) for x in (WANT, NOT_WANT, TALK) if x in speech.questions),
+            ([x for x in telling if len(x.attributes) == 1], 50),
+            ([x for x in double if not self._syllabus.asks(x)] or double, 300),
+        ]
+        return [any_of(group, rng) for group, count in groups if group for _ in range(count)]
+
+    def items(
+        self,
+        speech: Speech,
+        questions: Sequence[Question],
+        rng: np.random.Generator,
+        noise: Noise = in_noise,
+    ) -> list[Item]:
+        """Each question is streamed amid noise, and nothing tells the agent where it lies."""
+        items, turns = [], Turns()
+        for question, sound in zip(questions, spoken(speech, questions, rng), strict=True):
+            turns.reset()
+            utterances = turns.feed(spectrum(noise(np.pad(sound, RATE_HZ), rng)))
+            items.append(Item(question, utterances, self.scenes(question, rng)))
+        return items
+
+    def scenes(self, question: Question, rng: np.random.Generator) -> list[Scene]:
+        return [self.partner.scene(question, rng) for _ in range(SCENES)]
+
+    def marker(self, agent: Agent, items: Sequence[Item], judge: Judge) -> Callable[[], np.ndarray]:
+        """Gives a function for the agent's present mean reward on each item."""
+        clusters, familiar = agent.recognize(self.sights)
+        owners = [index for index, item in enumerate(items) for _ in item.utterances]
+        heard = agent.hear([frames for item in items for frames in item.utterances])
+        situations = [
+            situation(one, items[owner].scenes, clusters, self.sights.colours)
+            for one, owner in zip(heard, owners, strict=True)
+        ]
+
+        def marks() -> np.ndarray:
+            said: list[list[list[Floats]]] = [[[] for _ in item.scenes] for item in items]
+            for owner, answers in zip(
+                owners, agent.answer(situations) if owners else [], strict=True
+            ):
+                for index, scene in enumerate(items[owner].scenes):
+                    if all(familiar[photo] for photo in scene.photos):
+                        said[owner][index] += agent.say(answers, index)
+            rewards = [
+                list(map(judge.reward, item.scenes, sounds))
+                for item, sounds in zip(items, said, strict=True)
+            ]
+            return np.asarray(np.mean(rewards, 1))
+
+        return marks
+
+
+def summary(items: Sequence[Item], marks: np.ndarray) -> dict[str, Any]:
+    def mean(chosen: Callable[[Question], bool]) -> float | None:
+        picked = marks[[chosen(item.question) for item in items]]
+        return round(float(picked.mean()), 4) if len(picked) else None
+
+    kinds = dict.fromkeys(item.question.kind for item in items)
+    return {
+        "accuracy": mean(lambda x: x in (WANT, NOT_WANT)),
+        "logic": mean(lambda x: len(x.attributes) == 2),
+        "by_question": {kind: mean(lambda x, kind=kind: x.kind == kind) for kind in kinds},  # type: ignore[misc]
+    }

@@ -1,0 +1,115 @@
+"""The simulated person who shows two things, asks, listens to the answer and rewards it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from voice_rl.audio.home import any_of
+from voice_rl.audio.spectrum import Floats
+from voice_rl.dialogue.photos import mean_colour, read_photo
+from voice_rl.dialogue.questions import Question
+from voice_rl.dialogue.recognizer import Recognizer
+from voice_rl.dialogue.speech import Speech
+from voice_rl.dialogue.syllabus import Pair
+from voice_rl.dialogue.things import Thing
+from voice_rl.progress import track
+
+_TAKES = 32  # of each thing's descriptions
+_IN_A_STREAM = 4
+_BREATH = (1280, 1280)  # samples around a description; with its own edges, 0.27 s between two
+
+
+class Scene(NamedTuple):
+    photos: tuple[int, int]  # as `Partner.pictures` gives them
+    liked: np.ndarray  # the agent's preferred colour
+    answer: list[str]  # for the partner alone
+
+
+class Judge:
+    """Rewards an answer by what a speech recognizer makes of its sound."""
+
+    def __init__(self, things: Sequence[Thing], speech: Speech, recognizer: Recognizer) -> None:
+        self._things, self._speech, self.recognizer = things, speech, recognizer
+
+    def reward(self, scene: Scene, sounds: Iterable[Floats]) -> float:
+        """1 for just the right names, in either order, and otherwise 0."""
+        return float(sorted(map(self.name_in, sounds)) == sorted(scene.answer))
+
+    def name_in(self, sound: Floats) -> str:
+        """The name, if the sound is that and at most an article. Otherwise nothing."""
+        return self._names.get(_letters(self.recognizer(sound)), "")
+
+    @cached_property
+    def _names(self) -> dict[str, str]:
+        spellings = {thing.name: thing.name for thing in self._things}
+        # The recognizer may write a well-said "pear" as "pair".
+        for thing in self._things:
+            own = self._speech.name(thing, np.random.default_rng(0))
+            if own is not None and _letters(written := self.recognizer(own)):
+                spellings.setdefault(written, thing.name)
+        names: dict[str, str] = {}
+        for spelling, name in spellings.items():
+            for article in ("", "a", "an"):
+                names.setdefault(article + _letters(spelling), name)
+        return names
+
+
+def _letters(text: str) -> str:
+    return "".join(filter(str.isalnum, text.casefold()))
+
+
+class Partner:
+    """Sets scenes from the things' photos, in the given pairs."""
+
+    def __init__(self, things: Sequence[Thing], pairs: Iterable[Pair]) -> None:
+        self.things = things
+        self.photos = [photo for thing in things for photo in thing.photos]
+        self.shown = [thing for thing in things for _ in thing.photos]
+        self._numbers: dict[str, list[int]] = {}
+        for number, thing in enumerate(self.shown):
+            self._numbers.setdefault(thing.name, []).append(number)
+        by_name = {thing.name: thing for thing in things}
+        self._pairs = [(by_name[a], by_name[b]) for a, b in sorted(pairs)]
+        self._colours: dict[int, np.ndarray] = {}
+        self._by_answer: dict[Question, list[list[tuple[Thing, Thing]]]] = {}
+
+    def picture(self, number: int) -> np.ndarray:
+        picture = read_photo(self.photos[number])
+        self._colours[number] = mean_colour(picture)
+        return picture
+
+    def pictures(self) -> Iterator[np.ndarray]:
+        return map(self.picture, track(range(len(self.photos)), "Looking at photos"))
+
+    def descriptions(self, speech: Speech, rng: np.random.Generator) -> list[list[Floats]]:
+        """For each photo, a few descriptions. The agent hears them joined into one stream."""
+        described = []
+        for thing in track(self.things, "Describing"):
+            takes = [np.pad(speech.describe(thing, x, rng), _BREATH) for x in range(_TAKES)]
+            for _ in thing.photos:
+                forms = rng.permutation(_IN_A_STREAM)
+                rounds = rng.integers(_TAKES // _IN_A_STREAM, size=_IN_A_STREAM)
+                described.append([takes[take] for take in rounds * _IN_A_STREAM + forms])
+        return described
+
+    def scene(
+        self, question: Question, rng: np.random.Generator, liked: np.ndarray | None = None
+    ) -> Scene:
+        """No name, one and two are equally often right, as far as the question allows."""
+        if question not in self._by_answer:
+            groups: dict[int, list[tuple[Thing, Thing]]] = {}
+            for pair in self._pairs:
+                fitting = sum(map(question.fits, pair)) if question.attributes else 1
+                groups.setdefault(fitting, []).append(pair)
+            self._by_answer[question] = list(groups.values())
+        things = any_of(any_of(self._by_answer[question], rng), rng)[:: any_of((1, -1), rng)]
+        left, right = (any_of(self._numbers[thing.name], rng) for thing in things)
+        for number in {left, right} - self._colours.keys():
+            self.picture(number)
+        colours = np.stack([self._colours[left], self._colours[right]])
+        liked = rng.random(3, np.float32) if liked is None else liked
+        return Scene((left, right), liked, question.answer(things, colours, liked))

@@ -1,0 +1,111 @@
+"""Sees the camera, hears `spectrum`, publishes `speech`, and with `learn` learns from `reward`."""
+
+from __future__ import annotations
+
+import io
+import time
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from rclpy.qos import QoSProfile, ReliabilityPolicy
+from rclpy.time import Time
+from sensor_msgs.msg import CompressedImage, Image
+from std_msgs.msg import ColorRGBA, Float32, Int16MultiArray
+
+from voice_rl.dialogue.brain import DialogueBrain
+from voice_rl.dialogue.camera import raw_frame
+from voice_rl.dialogue.conversation import Conversation, Shot, parse_colour
+from voice_rl.dialogue.photos import open_photo
+from voice_rl.errors import InputError
+from voice_rl.keeper import Keeper
+from voice_rl.nodes.base import VoiceNode
+from voice_rl.nodes.diagnostics import STEADY, Diagnostics, Report
+from voice_rl.nodes.messages import PUBLISH, SUBSCRIBE, age_s, from_samples, to_frames
+
+_LATEST = QoSProfile(depth=1, reliability=ReliabilityPolicy.BEST_EFFORT)
+# Looking and learning hold this node up for a moment, and no sound may be lost meanwhile.
+_PATIENT = QoSProfile(depth=32, reliability=ReliabilityPolicy.BEST_EFFORT)
+
+
+class DialogueNode(VoiceNode):
+    def __init__(self, **options: Any) -> None:
+        super().__init__("dialogue", **options)
+        settings = self.settings
+        liked = parse_colour(settings.colour, np.random.default_rng())
+        self.keeper: Keeper[DialogueBrain] | None = None
+        if settings.learn:
+            out = Path(settings.out) if settings.out else None
+            self.keeper = Keeper(DialogueBrain.load, settings.brain, out)
+            self.get_logger().info(f'What is learned is saved in "{self.keeper.path}".')
+            self.create_subscription(Float32, "reward", self._on_reward, SUBSCRIBE)
+        brain = self.keeper.brain if self.keeper else DialogueBrain.load(settings.brain)
+        cameras = [
+            topic.rstrip("/") for topic in (settings.camera, settings.second_camera) if topic
+        ]
+        if not settings.camera or not all(cameras):
+            raise InputError("camera needs the name of an image topic.")
+        self.conversation = Conversation(
+            brain.agent, liked, len(cameras), settings.stale_s, settings.learn
+        )
+        self.conversation.warm_up()
+        self.answers, self.last_answer = 0, ""
+        for index, topic in enumerate(cameras):
+            kind = CompressedImage if topic.endswith("/compressed") else Image
+            self.create_subscription(kind, topic, partial(self._on_image, index), _LATEST)
+        self._speech = self.create_publisher(Int16MultiArray, "speech", PUBLISH)
+        colour = self.create_publisher(ColorRGBA, "dialogue/colour", PUBLISH)
+        told = ColorRGBA(**dict(zip("rgb", liked.tolist(), strict=True)), a=1.0)
+        self.create_timer(1.0, partial(colour.publish, told), clock=STEADY)
+        self.diagnostics = Diagnostics(self, self._reports)
+        self.create_subscription(Image, "spectrum", self._on_spectrum, _PATIENT)
+
+    def close(self) -> None:
+        if self.keeper:
+            self.keeper.close()
+
+    def _on_image(self, index: int, image: Image | CompressedImage) -> None:
+        stamp = Time.from_msg(image.header.stamp).nanoseconds
+        waited_s = (self.get_clock().now().nanoseconds - stamp) / 1e9 if stamp else 0.0
+        if isinstance(image, Image):
+            shape = image.encoding, image.width, image.height, image.step
+            decode = partial(raw_frame, *shape, image.data)
+        else:
+            decode = partial(open_photo, io.BytesIO(image.data), "the camera's frame")
+        self.conversation.shots[index] = Shot(time.monotonic() - waited_s, decode)
+
+    def _on_spectrum(self, image: Image) -> None:
+        try:
+            frames = to_frames(image)
+        except InputError as error:
+            self.diagnostics.note(str(error))
+            return
+        now_s = time.monotonic()
+        for reply in self.conversation.hear(frames, now_s - age_s(image.header.stamp), now_s):
+            for sound in reply.sounds:
+                self._speech.publish(from_samples(sound))
+            self.diagnostics.note(reply.trouble)
+            if reply.named:
+                self.answers += 1
+                self.last_answer = f"the {' and the '.join(reply.named)} thing"
+                self.get_logger().info(f"Named {self.last_answer}.")
+
+    def _on_reward(self, reward: Float32) -> None:
+        try:
+            if self.keeper and self.conversation.reward(reward.data, time.monotonic()):
+                self.keeper.save()
+        except InputError as error:
+            self.diagnostics.note(str(error))
+
+    def _reports(self) -> list[Report]:
+        brain = {
+            "brain": self.settings.brain,
+            "rewards": self.conversation.agent.taught,
+            "saved_in": self.keeper.path if self.keeper else "",
+        }
+        return [
+            Report("camera", self.conversation.blindness(time.monotonic())),
+            Report("answers", "", self.diagnostics.incident, {"answers": self.answers}),
+            Report("brain", self.keeper.fault if self.keeper else "", "", brain),
+        ]
