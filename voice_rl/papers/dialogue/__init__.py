@@ -1,0 +1,1 @@
+"""Toyoda and Shinozaki's agent, which learns to answer spoken questions with NOT."""

@@ -1,0 +1,122 @@
+"""One experiment, for the published agent or for ours."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from functools import cached_property
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from voice_rl.dialogue.dictionary import Segment
+from voice_rl.dialogue.partner import Scene
+from voice_rl.papers.dialogue import published
+from voice_rl.papers.dialogue.sizes import Sizes
+from voice_rl.papers.dialogue.task import Experiment, Outcome, Task, spectra
+from voice_rl.papers.folder import Folder
+from voice_rl.progress import track
+
+_BATCH = 81
+_POINTS = 100  # on a curve
+
+
+def ours(task: Task, experiment: Experiment, dialogues: int, focusing: bool = True) -> Outcome:
+    school, taught = task.school, task.items("training", experiment)
+    agent = school.pupil(spectra(taught), focusing)
+    validation, test = (
+        exam.marker(agent, task.items(split, experiment), school.judge)
+        for split, exam in task.exams.items()
+    )
+    questions = [item.question for item in taught]
+    rounds = school.talk(agent, questions, agent.hear(spectra(taught)), dialogues)
+    curve = [(so_far, validation().mean()) for so_far in rounds]
+    return Outcome(float(test().mean()), np.array(curve))
+
+
+class PublishedRuns:
+    """Observing is done once for all five experiments, and kept in the folder."""
+
+    def __init__(self, task: Task, sizes: Sizes, folder: Folder) -> None:
+        self._task, self._sizes, self._folder = task, sizes, folder
+
+    @cached_property
+    def _observed(self) -> dict[str, Tensor]:
+        if not (arrays := self._folder.read_arrays("work/observed.safetensors")):
+            arrays = self._observe()
+            self._folder.write_arrays("work/observed.safetensors", arrays)
+        return {name: torch.tensor(x) for name, x in arrays.items()}
+
+    def _observe(self) -> dict[str, np.ndarray]:
+        task, school = self._task, self._task.school
+        torch.manual_seed(school.seed)
+        senses = published.Senses(self._sizes)
+        partners = {"training": school.partner, **{k: x.partner for k, x in task.exams.items()}}
+        pictures = {split: senses.pictures(x.pictures()) for split, x in partners.items()}
+        senses.learn(pictures["training"], school.descriptions)
+        found = {f"x_i {split}": senses.see(x) for split, x in pictures.items()}
+        found |= {f"x_a {split}": senses.hear(spectra(task.items(split))) for split in partners}
+        rng = school.rng("published")
+        found["centres"], segments = published.focus(
+            senses, found["x_i training"], school.streams, rng
+        )
+        found["dictionary"] = torch.tensor(segments)
+        return {name: x.numpy() for name, x in found.items()}
+
+    @cached_property
+    def names(self) -> list[str]:
+        """What the partner hears in each segment of the dictionary."""
+        school, segments = self._task.school, self._observed["dictionary"].tolist()
+        names = ["", *(thing.name for thing in school.things)]
+        heard = list(self._folder.read_arrays("work/heard.safetensors").get("heard", []))
+        for segment in track(segments[len(heard) :], "Recognizing the dictionary"):
+            heard.append(names.index(school.judge.name_in(Segment(*segment).sound(school.streams))))
+            if len(heard) % 100 == 0 or len(heard) == len(segments):
+                self._folder.write_arrays("work/heard.safetensors", {"heard": np.array(heard)})
+        return [names[number] for number in heard]
+
+    def run(self, experiment: Experiment) -> Outcome:
+        school, sizes, observed = self._task.school, self._sizes, self._observed
+        rng, actions = school.rng("published talking"), len(self.names)
+        torch.manual_seed(school.seed)
+        torch.set_flush_denormal(True)
+        talker = published.Talker(
+            observed["centres"], actions, observed["x_i training"], observed["x_a training"]
+        )
+
+        def q(split: str, asked: Sequence[int], scenes: Sequence[Scene]) -> tuple[Tensor, Tensor]:
+            x_i = observed[f"x_i {split}"][torch.tensor([scene.photos for scene in scenes])]
+            x_a = observed[f"x_a {split}"][list(asked)]
+            x_a = x_a if experiment.aloud else observed["x_a training"].mean(0).expand_as(x_a)
+            return talker.q(x_i, x_a, torch.from_numpy(np.stack([x.liked for x in scenes])))
+
+        def rewards(scenes: Sequence[Scene], a: Tensor) -> Tensor:
+            said = zip(scenes, a.tolist(), strict=True)
+            return torch.tensor([[self.names[i]] == x.answer for x, i in said]).float()
+
+        @torch.no_grad()
+        def score(split: str) -> float:
+            items = enumerate(self._task.items(split))
+            rows = [
+                (i, x)
+                for i, item in items
+                if item.question in experiment.questions
+                for x in item.scenes
+            ]
+            asked, scenes = zip(*rows, strict=True)
+            return float(rewards(scenes, q(split, asked, scenes)[0].argmax(1)).mean())
+
+        questions = [item.question for item in self._task.items("training")]
+        allowed = [i for i, question in enumerate(questions) if question in experiment.questions]
+        curve = []
+        for epoch in track(range(1, sizes.epochs + 1), f"Published: {experiment.title}"):
+            for asked in rng.choice(
+                allowed, (sizes.dialogues_per_epoch // _BATCH, _BATCH)
+            ).tolist():
+                scenes = [school.partner.scene(questions[index], rng) for index in asked]
+                values, in_view = q("training", asked, scenes)
+                a = talker.explore(values, in_view)
+                talker.learn(values, a, rewards(scenes, a))
+            if (sizes.epochs - epoch) % max(sizes.epochs // _POINTS, 1) == 0:
+                curve.append((epoch * sizes.dialogues_per_epoch, score("validation")))
+        return Outcome(score("test"), np.array(curve))
