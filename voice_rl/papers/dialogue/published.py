@@ -113,7 +113,7 @@ def focus(
 ) -> tuple[Tensor, list[Segment]]:
     """The centres of the picture clusters, and the dictionary: each cluster's segments in turn."""
     sizes = senses.sizes
-    segments = dictionary.segments(cut(streams, rng))
+    segments = dictionary.segments(cut(streams, rng), 2, _FRAMES // 2)  # Some names are two words.
     spoken = F.normalize(senses.hear(spectrum(x.sound(streams)) for x in segments))
     points = F.normalize(x_i).numpy()
     means = kmeans2(points, min(sizes.clusters, len(points)), 30, minit="++", seed=rng)[0]

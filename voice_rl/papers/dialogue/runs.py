@@ -53,7 +53,12 @@ class PublishedRuns:
         senses = published.Senses(self._sizes)
         partners = {"training": school.partner, **{k: x.partner for k, x in task.exams.items()}}
         pictures = {split: senses.pictures(x.pictures()) for split, x in partners.items()}
-        senses.learn(pictures["training"], school.descriptions)
+        if weights := self._folder.read_arrays("work/senses.safetensors"):
+            senses.eval().load_state_dict({key: torch.tensor(x) for key, x in weights.items()})
+        else:
+            senses.learn(pictures["training"], school.descriptions)
+            weights = {key: x.cpu().numpy() for key, x in senses.state_dict().items()}
+            self._folder.write_arrays("work/senses.safetensors", weights)
         found = {f"x_i {split}": senses.see(x) for split, x in pictures.items()}
         found |= {f"x_a {split}": senses.hear(spectra(task.items(split))) for split in partners}
         rng = school.rng("published")

@@ -20,6 +20,6 @@ class Sizes:
 
 PRESETS = {
     "published": Sizes("resnet50", 224, 1, 10_000, 24, 500, 7_000, 30_000),
-    "small": Sizes("resnet18", 64, 2, 1_200, 24, 150, 2_000, 30_000),
+    "small": Sizes("resnet18", 64, 2, 800, 24, 150, 2_000, 30_000),
     "quick": Sizes("resnet18", 32, 4, 20, 4, 3, 4, 800),  # shows only that everything runs
 }
