@@ -1,4 +1,4 @@
-"""Times the commands and public functions of navigation, on small and on very large inputs.
+"""Times the commands and public functions, on small and on very large inputs.
 
 python -m benchmarks.speed [--clips 100000] [--only WORD]
 """
@@ -16,7 +16,7 @@ from pathlib import Path
 import numpy as np
 
 from benchmarks.streams import DATA, machine
-from voice_rl.audio.files import encode_sound, read_sound, sound_files, to_int16
+from voice_rl.audio.files import encode_sound, read_sound, sound_files, to_int16, write_sound
 from voice_rl.audio.spectrum import RATE_HZ, STEP, spectrum
 from voice_rl.navigation.brain import Brain
 from voice_rl.navigation.environment import ArenaEnv
@@ -25,7 +25,7 @@ from voice_rl.navigation.memory import MOST_TRIES, TaughtMemory, Try
 from voice_rl.navigation.recordings import find_words, read_clip
 from voice_rl.navigation.sizes import FEATURES
 from voice_rl.navigation.utterances import Utterance
-from voice_rl.storage import BUNDLED
+from voice_rl.storage import BUNDLED, write_atomically
 
 GUIDE = BUNDLED / "guide"
 CLIP = GUIDE / "left/rms_0.opus"
@@ -96,6 +96,54 @@ def arena_step():
     return function(env.step, 0)
 
 
+def photos(folder, count):
+    """`count` photos of the foods. A number after each file's end makes it count as another."""
+    if not folder.exists():
+        sources = sorted((DATA / "foods").glob("*/*"))
+        for number in range(count):
+            source = sources[number % len(sources)]
+            path = folder / source.parent.name / f"{number}.jpg"
+            write_atomically(path, source.read_bytes() + str(number).encode())
+    return folder
+
+
+def dialogue_jobs(scratch):
+    from PIL import Image
+
+    from voice_rl.audio.synthesis import Voice
+    from voice_rl.dialogue.brain import DialogueBrain
+    from voice_rl.dialogue.photos import read_photo
+    from voice_rl.dialogue.senses import see
+    from voice_rl.dialogue.things import find_things
+
+    small, large, question = (
+        find_things("drawn")[0].photos[0],
+        scratch / "large.jpg",
+        scratch / "q.wav",
+    )
+    Image.open(small).resize((4000, 3000)).save(large)
+    sound = Voice("flite", "slt").say("Which is red or green?", np.random.default_rng(0))
+    write_sound(question, sound)
+    many, brain = scratch / "photos", scratch / "many.safetensors"
+    ask = ("dialogue", "ask", large, small, question, "--out", scratch / "a.wav")
+    yield "`dialogue ask`, a 12-megapixel photo", lambda: command(*ask)
+    yield "`dialogue eval drawn`", lambda: command("dialogue", "eval", "drawn")
+    yield (
+        "`dialogue train`, 4,000 dialogues, 10,000 photos",
+        lambda: command(
+            "dialogue", "train", photos(many, 10_000), "--out", brain, "--dialogues", 4000
+        ),
+    )
+    yield "`DialogueBrain.load`", partial(function, DialogueBrain.load)
+    yield "`dialogue.photos.read_photo`, 12 megapixels", partial(function, read_photo, large)
+    agent, picture = DialogueBrain.load().agent, read_photo(small)
+    for name, call, argument in [
+        ("`dialogue.senses.see`, one picture", see, [picture]),
+        ("`dialogue.agent.Agent.hear`, one question", agent.hear, [spectrum(sound)]),
+    ]:
+        yield name, lambda call=call, x=argument: (call(x), function(call, x))[1]
+
+
 def jobs(scratch, clips):
     """Each row's name, and how to measure it. Inputs are made only when they are needed."""
     words = sound_files(DATA / "words-en/train")
@@ -161,6 +209,7 @@ def jobs(scratch, clips):
             partial(function, encode_sound, minute, suffix),
         )
     yield "`find_words`, 100,000 clips", lambda: function(find_words, folder(100_000))
+    yield from dialogue_jobs(scratch)
 
 
 def main():
@@ -171,7 +220,7 @@ def main():
     print(f"{machine()}\n\n| What | CPU | Memory |\n|---|---|---|")
     with tempfile.TemporaryDirectory() as scratch:
         for name, measure in jobs(Path(scratch), arguments.clips):
-            if arguments.only in name:
+            if arguments.only.lower() in name.lower():
                 print(f"| {name} | {measure()} |", flush=True)
 
 

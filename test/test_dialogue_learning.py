@@ -93,8 +93,11 @@ def test_questions_mean_what_they_say(kind, fitting):
     assert "".join(x for x in facts if question.fits(Thing(x, facts[x], ()))) == fitting
 
 
-def test_it_learns_any_things_from_a_users_recordings(cli, refusal, drawn, speak, tmp_path):
+def test_it_learns_any_things_from_a_users_recordings(
+    cli, refusal, drawn, speak, tmp_path, monkeypatch
+):
     """The drawings go by other names, and the usual questions have swapped meanings."""
+    monkeypatch.setattr("voice_rl.dialogue.exam._FEWEST", 8)
     for name, food in {"Bicycle": "lemon", "table": "cherry"}.items():
         (tmp_path / "photos" / name).mkdir(parents=True)
         for photo in sorted((drawn / food).iterdir())[:16]:

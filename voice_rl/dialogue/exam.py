@@ -22,6 +22,8 @@ from voice_rl.dialogue.syllabus import Syllabus
 from voice_rl.dialogue.things import Thing
 from voice_rl.dialogue.turns import Turns
 
+_FEWEST = 50  # questions in a group
+
 Noise = Callable[[Floats, np.random.Generator], Floats]
 
 
@@ -49,9 +51,9 @@ class Exam:
         ]
         double = [x for x in telling if len(x.attributes) == 2]
         groups = [
-            *(([x], 150) for x in (WANT, NOT_WANT, TALK) if x in speech.questions),
-            ([x for x in telling if len(x.attributes) == 1], 50),
-            ([x for x in double if not self._syllabus.asks(x)] or double, 300),
+            *(([x], 3 * _FEWEST) for x in (WANT, NOT_WANT, TALK) if x in speech.questions),
+            ([x for x in telling if len(x.attributes) == 1], _FEWEST),
+            ([x for x in double if not self._syllabus.asks(x)] or double, 6 * _FEWEST),
         ]
         return [any_of(group, rng) for group, count in groups if group for _ in range(count)]
 
