@@ -114,15 +114,15 @@ def needed(curve):
     return next((so_far for so_far, reward in curve if reward >= 0.95), np.inf)
 
 
-def measure(foods, seed):
+def measure(foods, seed, parts):
     things = [x for x in find_things(DATA / "foods") if foods == 14 or x.name in SEVEN]
     school = School(things, seed=seed)
-    agent, results = trained(school)
-    task = Task(school)
-    results |= scored(school, agent, task.exams["test"])
-    if foods == 7:
-        results |= with_strangers(school, agent, task.exams["test"])
-        results |= with_real_talk(school, agent, task.exams["test"])
+    task, results = Task(school), {}
+    if "agent" in parts:
+        agent, results = trained(school)
+        for score in [scored, with_strangers, with_real_talk] if foods == 7 else [scored]:
+            results |= score(school, agent, task.exams["test"])
+    if "paper" in parts and foods == 7:
         results |= boundary_f_score(school) | on_the_papers_task(task) | blind(task)
     return results
 
@@ -131,10 +131,13 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--foods", type=int, choices=[7, 14], default=7)
     parser.add_argument("--seeds", type=int, nargs="+", default=[0, 1, 2])
+    parser.add_argument(
+        "--parts", nargs="+", choices=["agent", "paper"], default=["agent", "paper"]
+    )
     arguments, rows = parser.parse_args(), []
     print(machine())
     for seed in arguments.seeds:
-        rows.append(measure(arguments.foods, seed))
+        rows.append(measure(arguments.foods, seed, arguments.parts))
         print(
             json.dumps({"seed": seed, **{k: round(float(x), 4) for k, x in rows[-1].items()}}),
             flush=True,

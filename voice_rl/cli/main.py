@@ -15,6 +15,8 @@ from typing import NoReturn
 from voice_rl import __version__
 from voice_rl.errors import InputError, naming_extras
 
+_EXTRAS = {"run": "dialogue", "dialogue": "dialogue", "reproduce": "papers"}  # that bring torch
+
 
 class _Parser(argparse.ArgumentParser):
     def error(self, message: str) -> NoReturn:
@@ -52,6 +54,7 @@ def _parser() -> argparse.ArgumentParser:
             add("--brain", default="default", help="a path, default or blank")
         if "photos" in shared:
             add("photos", metavar="PHOTOS", help="a folder of <thing>/<name>.jpg, or drawn")
+        if "photos" in shared or "speech" in shared:
             add("--speech", default="offline", help="offline, gtts, or a folder of recordings")
             add("--lang", default="en", help="the language of the things' names")
         if "words" in shared:
@@ -147,11 +150,9 @@ def _parser() -> argparse.ArgumentParser:
     add("--seeds", type=_at_least(1), default=5, help="runs of ours (default: %(default)s)")
     add("--episodes", type=_at_least(1), default=50_000, help="of the published method")
 
-    add = command("reproduce dialogue", "Toyoda and Shinozaki's table and figure.", "seed")
+    add = command("reproduce dialogue", "Toyoda and Shinozaki's results.", "seed", "speech")
     add("photos", nargs="?", default="drawn", metavar="DATA", help="photos (default: drawn ones)")
     add("--out", type=Path, required=True, metavar="DIR", help="run again to resume")
-    add("--speech", default="offline", help="offline, gtts, or a folder of recordings")
-    add("--lang", default="en", help="the language of the things' names")
     add(
         "--preset",
         choices=["quick", "small", "published"],
@@ -174,10 +175,7 @@ def main(argv: Sequence[str] | None = None) -> int:
             parser.error(f"unrecognized arguments: {' '.join(rest)}")
         # NumPy's share of the work is many tiny sums, which extra threads only slow down.
         os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-        talks = "dialogue" in arguments.command or getattr(arguments, "graph", "") == "dialogue"
-        with naming_extras(
-            "papers" if "reproduce" in arguments.command else "dialogue" if talks else "train"
-        ):
+        with naming_extras(_EXTRAS.get(arguments.command.split("_")[0], "train")):
             module = importlib.import_module(f"voice_rl.cli.{arguments.command}")
             for result, text in module.main(arguments):
                 print(json.dumps(result) if arguments.json else text, flush=True)

@@ -23,6 +23,7 @@ from voice_rl.audio.spectrum import Floats
 from voice_rl.dialogue.chooser import NAMED, Chooser, Situation
 from voice_rl.dialogue.names import Names
 from voice_rl.dialogue.senses import Sights, hear, through
+from voice_rl.navigation.networks import without_denormals
 
 LEARNING_RATE = 4e-3
 BATCH = 48  # utterances
@@ -104,6 +105,7 @@ class Agent:
         self.names.learn(clusters, answers.said, answers.confidence, rewards)
         self.replay.append((answers, rewards))
 
+    @without_denormals()
     def rehearse(self, dialogues: Sequence[int], rate: float) -> None:
         """One update, from these places in the replay."""
         answers, rewards = zip(*(self.replay[index] for index in dialogues), strict=True)

@@ -44,10 +44,8 @@ class Exam:
         return see(self.partner.pictures())
 
     def questions(self, speech: Speech, rng: np.random.Generator) -> list[Question]:
-        """One that fits every thing or none is left out: it could be answered without looking."""
-        things = self.partner.things
         telling = [
-            x for x in speech.questions if x.attributes and len(set(map(x.fits, things))) == 2
+            x for x in speech.questions if x.attributes and x.is_telling(self.partner.things)
         ]
         double = [x for x in telling if len(x.attributes) == 2]
         groups = [

@@ -34,6 +34,10 @@ class Question:
     def fits(self, thing: Thing) -> bool:
         return _FORMS[self.kind][1](*(x in thing.attributes for x in self.attributes))
 
+    def is_telling(self, things: Sequence[Thing]) -> bool:
+        """One that fits every thing, or none, could be answered without looking."""
+        return not self.attributes or len(set(map(self.fits, things))) == 2
+
     def answer(self, things: Sequence[Thing], colours: np.ndarray, liked: np.ndarray) -> list[str]:
         """The names to say, given two things, their photos' colours and the preferred colour."""
         if self.attributes:

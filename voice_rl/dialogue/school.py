@@ -73,14 +73,15 @@ class School:
         rng, taught = self.rng("curriculum"), filter(self.syllabus.asks, self.speech.questions)
         groups: dict[Question | int, list[Question]] = {}
         for question in taught:
-            groups.setdefault(len(question.attributes) or question, []).append(question)
-        takes = {WANT: 350, NOT_WANT: 350, TALK: 1500, 1: 400, 2: 2400}
+            # Most ANDs fit nothing. Asked as often as the rest, they teach that AND means silence.
+            weight = 8 if question.is_telling(self.things) else 1
+            groups.setdefault(len(question.attributes) or question, []).extend([question] * weight)
+        takes = {WANT: 350, NOT_WANT: 350, TALK: 1500, 1: 450, 2: 2200}
         questions = []
         for key, group in groups.items():
             count = math.ceil(size * takes[key])
-            questions += [
-                group[i % len(group)] for i in rng.permutation(count + len(group))[:count]
-            ]
+            chosen = rng.permutation(count + len(group))[:count] % len(group)
+            questions += [group[index] for index in chosen]
         return questions
 
     def bring_up(self, home: Home, dialogues: int = DIALOGUES) -> tuple[Agent, int]:
@@ -124,7 +125,6 @@ class School:
         """Teaches by reward, and after each round gives the number of dialogues so far."""
         rng, clusters = self.rng("talking"), agent.recognize(self.sights)[0]
         torch.manual_seed(self.seed)
-        torch.set_flush_denormal(True)  # Tiny probabilities would slow the arithmetic severalfold.
         rounds = max(dialogues // (BATCH * SCENES), 1)
         for done in track(range(rounds), "Talking"):
             asked = rng.integers(len(questions), size=BATCH)

@@ -11,6 +11,7 @@ from torch import Tensor
 
 from voice_rl.dialogue.dictionary import Segment
 from voice_rl.dialogue.partner import Scene
+from voice_rl.navigation.networks import without_denormals
 from voice_rl.papers.dialogue import published
 from voice_rl.papers.dialogue.sizes import Sizes
 from voice_rl.papers.dialogue.task import Experiment, Outcome, Task, spectra
@@ -80,11 +81,11 @@ class PublishedRuns:
                 self._folder.write_arrays("work/heard.safetensors", {"heard": np.array(heard)})
         return [names[number] for number in heard]
 
+    @without_denormals()
     def run(self, experiment: Experiment) -> Outcome:
         school, sizes, observed = self._task.school, self._sizes, self._observed
         rng, actions = school.rng("published talking"), len(self.names)
         torch.manual_seed(school.seed)
-        torch.set_flush_denormal(True)
         talker = published.Talker(
             observed["centres"], actions, observed["x_i training"], observed["x_a training"]
         )
