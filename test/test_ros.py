@@ -46,6 +46,7 @@ def test_strangers_at_a_microphone_move_the_robot_through_four_processes(data, c
     odom = observer.watch(Odometry, "odom")
     with separately("nav_sim", {"voice": "mic"}, card.environment) as nodes:
         observer.wait_until_listening()
+        wait_for(lambda: odom)
         for word, way in (("up", (0, 1)), ("left", (-1, 0)), ("down", (0, -1)), ("right", (1, 0))):
             before = messages.to_pose(odom[-1][1])
             clip = read_sound(sound_files(data / "words-en/test" / word)[10])

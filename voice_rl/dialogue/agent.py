@@ -33,6 +33,7 @@ _LATER_RATE = 1e-3
 _LATER_UPDATES = 6
 _LATER_CONFIDENCE = 0.3
 _MISJUDGED = 0.01  # the chance of a reward that nothing could have foreseen
+_SLACK = 0.1  # the weight of keeping the gates out of saturation
 _IS_NAMED = np.array([[side in named for side in (0, 1)] for named in NAMED])
 
 
@@ -124,7 +125,7 @@ class Agent:
         likelihood = (pi * torch.where(good, rewarded, 1 - rewarded)).sum(1)
         self._optimizer.param_groups[0]["lr"] = rate
         self._optimizer.zero_grad()
-        (-(likelihood + misjudged).log().mean()).backward()
+        (_SLACK * self.chooser.saturation - (likelihood + misjudged).log().mean()).backward()
         torch.nn.utils.clip_grad_norm_(self.chooser.parameters(), 1.0)
         self._optimizer.step()
         self.chooser.eval()

@@ -29,6 +29,7 @@ _WIDTH = 64
 _CONTEXT = 12  # steps of 80 ms in which a sound can flip a vote
 _NOISE, _DROPOUT = 0.7, 0.15
 _NEVER = -30.0
+_SATURATED = 1.5  # Beyond this a tanh passes on too little gradient to be set right again.
 _SURE = 6.0  # log-odds. A way that was ruled out early must still be able to come back.
 
 
@@ -58,6 +59,7 @@ class Chooser(nn.Module):
         self.bar = nn.Linear(_WIDTH, 1)
         self.desire = nn.Linear(6, 6)
         nn.init.normal_(self.desire.weight, std=0.1)
+        self.saturation = torch.zeros(())  # of the gates in the last batch, to be kept small
 
     def forward(self, situations: Sequence[Situation]) -> Tensor:
         """The log-probability of each choice in every scene."""
@@ -93,5 +95,7 @@ class Chooser(nn.Module):
         flipped = (2 * self.flip(words) - 2).sigmoid()
         votes = (voting * (1 - flipped)).amax(2) - (voting * flipped).amax(2)
         fit = 6 * self.votes(votes) - 3 * self.bar(barring.amax(2))
-        way = _SURE * (way / _SURE).tanh()
-        return F.pad(way, (1, 0)).log_softmax(1), 4 * (sign / 2).tanh(), fit
+        gates = torch.cat([way / _SURE, sign / 2], 1)
+        self.saturation = (gates.abs() - _SATURATED).relu().square().mean()
+        way, sign = gates.tanh().split(2, 1)
+        return F.pad(_SURE * way, (1, 0)).log_softmax(1), 4 * sign, fit
