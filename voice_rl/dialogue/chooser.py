@@ -6,7 +6,7 @@ its picture cluster and its colour, which leaves it little to learn by heart.
 An utterance is taken, softly, in one of three ways, and reward decides what each comes to mean:
 
 - as not meant for the agent;
-- as asking for one thing by desire, a learned distance between its colour and the preferred one.
+- as asking for one thing by desire, a learned quadratic form in its colour and the preferred one.
   The utterance gives desire its sign;
 - as asking for whatever fits. Detectors fire on stretches of sound, and each adds a learned vote
   for or against every cluster. What came just before may flip the votes, and the bar that they must
@@ -57,7 +57,7 @@ class Chooser(nn.Module):
         )
         self.votes = nn.Linear(_WIDTH, clusters)
         self.bar = nn.Linear(_WIDTH, 1)
-        self.desire = nn.Linear(6, 6)
+        self.desire = nn.Linear(6, 12)
         nn.init.normal_(self.desire.weight, std=0.1)
         self.saturation = torch.zeros(())  # of the gates in the last batch, to be kept small
 
@@ -71,7 +71,9 @@ class Chooser(nn.Module):
         fit = fit[utterance[:, None], clusters]
         fitting = torch.stack([fit[:, list(named)].sum(1) for named in NAMED], 1).log_softmax(1)
         both = torch.cat([colours, liked[:, None].expand_as(colours)], 2)
-        desire = -self.desire(8 * both - 4).square().sum(2)
+        # Squares of both signs, since reward may settle on either sign for "want".
+        against, towards = self.desire(8 * both - 4).square().unflatten(2, (2, 6)).sum(3).unbind(2)
+        desire = towards - against
         desired = F.pad((sign[utterance] * desire).log_softmax(1), (1, 1), value=_NEVER)
         silent = F.pad(torch.zeros(len(fit), 1), (0, 3), value=_NEVER)
         ways = torch.stack([silent, desired, fitting], 2)

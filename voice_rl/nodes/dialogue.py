@@ -24,7 +24,6 @@ from voice_rl.nodes.base import VoiceNode
 from voice_rl.nodes.diagnostics import STEADY, Diagnostics, Report
 from voice_rl.nodes.messages import PUBLISH, SUBSCRIBE, age_s, from_samples, to_frames
 
-_LATEST = QoSProfile(depth=1, reliability=ReliabilityPolicy.BEST_EFFORT)
 # Looking and learning hold this node up for a moment, and no sound may be lost meanwhile.
 _PATIENT = QoSProfile(depth=32, reliability=ReliabilityPolicy.BEST_EFFORT)
 
@@ -51,9 +50,8 @@ class DialogueNode(VoiceNode):
         )
         self.conversation.warm_up()
         self.answers, self.last_answer = 0, ""
-        for index, topic in enumerate(cameras):
-            kind = CompressedImage if topic.endswith("/compressed") else Image
-            self.create_subscription(kind, topic, partial(self._on_image, index), _LATEST)
+        self._cameras = [self._watch(index, topic, False) for index, topic in enumerate(cameras)]
+        self.create_timer(1.0, self._match_cameras, clock=STEADY)
         self._speech = self.create_publisher(Int16MultiArray, "speech", PUBLISH)
         colour = self.create_publisher(ColorRGBA, "dialogue/colour", PUBLISH)
         told = ColorRGBA(**dict(zip("rgb", liked.tolist(), strict=True)), a=1.0)
@@ -64,6 +62,22 @@ class DialogueNode(VoiceNode):
     def close(self) -> None:
         if self.keeper:
             self.keeper.close()
+
+    def _watch(self, index: int, topic: str, reliably: bool) -> Any:
+        kind = CompressedImage if topic.endswith("/compressed") else Image
+        policy = ReliabilityPolicy.RELIABLE if reliably else ReliabilityPolicy.BEST_EFFORT
+        latest = QoSProfile(depth=1, reliability=policy)
+        return self.create_subscription(kind, topic, partial(self._on_image, index), latest)
+
+    def _match_cameras(self) -> None:
+        """A large frame is lost with any one of its fragments, so take resending where offered."""
+        for index, camera in enumerate(self._cameras):
+            senders = self.get_publishers_info_by_topic(camera.topic_name)
+            reliable = [x.qos_profile.reliability == ReliabilityPolicy.RELIABLE for x in senders]
+            reliably = bool(reliable) and all(reliable)
+            if reliably != (camera.qos_profile.reliability == ReliabilityPolicy.RELIABLE):
+                self._cameras[index] = self._watch(index, camera.topic_name, reliably)
+                self.destroy_subscription(camera)
 
     def _on_image(self, index: int, image: Image | CompressedImage) -> None:
         stamp = Time.from_msg(image.header.stamp).nanoseconds
