@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import errno
 import os
 import uuid
 from pathlib import Path
@@ -10,6 +11,31 @@ from voice_rl.errors import InputError
 
 BUNDLED = Path(__file__).resolve().parent / "data"
 CONFIG = BUNDLED / "config"
+
+_LONGEST_NAME = 255  # bytes
+
+
+def user_path(text: str | Path) -> Path:
+    """Expands `~`, and refuses a path that cannot be looked at. It need not exist."""
+    path = Path(text)
+    try:
+        path = Path(os.path.expanduser(path))  # noqa: PTH111 (a file's name may begin with ~)
+        # Below a missing folder, the system would not say so until the file is written.
+        if any(len(os.fsencode(part)) > _LONGEST_NAME for part in path.parts):
+            raise OSError(errno.ENAMETOOLONG, os.strerror(errno.ENAMETOOLONG))
+        path.stat()
+        return path
+    except FileNotFoundError:
+        first, *below = Path(text).parts or [""]
+        if not (first[:1] == "~" and first[1:] and below) or path.parents[len(below) - 1].is_dir():
+            return path
+        cause = f"there is no user {first[1:]!r} with a home folder"
+    except OSError as error:
+        cause = str(error.strerror)
+    except ValueError:
+        cause = "it has a character that no file name can have"
+    shown = "".join(x if x.isprintable() else ascii(x)[1:-1] for x in str(text))
+    raise InputError(f'Cannot use the path "{shown}": {cause}. Correct it, or give another.')
 
 
 def cache_folder() -> Path:
