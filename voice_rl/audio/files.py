@@ -14,11 +14,12 @@ from typing import Any
 import av
 import numpy as np
 
+from voice_rl.audio.channels import Mixer
 from voice_rl.audio.spectrum import RATE_HZ, Floats
 from voice_rl.errors import InputError
 from voice_rl.folders import files_in
 from voice_rl.progress import track
-from voice_rl.storage import write_atomically
+from voice_rl.storage import user_path, write_atomically
 
 SUFFIXES = {".wav", ".flac", ".ogg", ".oga", ".opus", ".mp3", ".m4a", ".aac", ".aiff", ".webm"}
 # FFmpeg also reads playlists, which would let a file name other files and hosts.
@@ -54,7 +55,8 @@ def read_sound(path: Path, longest_s: float = 3600) -> Floats:
 
 
 def _blocks(path: Path, longest_s: float) -> Iterator[Floats]:
-    mono = av.AudioResampler("flt", "mono", RATE_HZ, frame_size=_BLOCK)
+    path, mixer = user_path(path), Mixer()
+    resampler = av.AudioResampler("flt", rate=RATE_HZ, frame_size=_BLOCK)
     heard_s = 0.0
     try:
         if path.is_file() and not path.stat().st_size:
@@ -63,7 +65,7 @@ def _blocks(path: Path, longest_s: float) -> Iterator[Floats]:
         with av.open(str(path.absolute()), "r", options=_CONTAINERS, **_ANY_TAGS) as container:
             stated_s = _check_header(path, container)
             for frame in chain(container.decode(audio=0), [None]):
-                for block in mono.resample(frame):
+                for block in resampler.resample(frame):
                     heard_s += block.samples / RATE_HZ
                     if max(heard_s, stated_s - _PADDING_S) > longest_s:
                         raise InputError(
@@ -72,7 +74,7 @@ def _blocks(path: Path, longest_s: float) -> Iterator[Floats]:
                     samples = np.asarray(block.to_ndarray()[0], np.float32)
                     if not np.isfinite(samples).all():
                         raise InputError(f'"{path}" is damaged: some samples are not numbers.')
-                    yield samples
+                    yield mixer.feed(samples.reshape(block.samples, -1))
     except (FileNotFoundError, IsADirectoryError, PermissionError) as error:
         raise InputError(f'Cannot read the sound file "{path}": {error.strerror}.') from error
     except (av.FFmpegError, OSError, ValueError) as error:
