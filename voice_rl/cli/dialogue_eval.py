@@ -8,6 +8,7 @@ import numpy as np
 
 from voice_rl.cli import Results
 from voice_rl.dialogue.things import find_things
+from voice_rl.pretrained import fetch_senses
 
 
 def main(arguments: Namespace) -> Results:
@@ -26,6 +27,7 @@ def main(arguments: Namespace) -> Results:
     )
     judge = Judge(things, speech, Recognizer(arguments.lang))
     exam = Exam(brain.syllabus.new_photos(things), brain.syllabus)
+    fetch_senses()
     items = exam.items(speech, exam.questions(speech, rng), rng)
     result = summary(items, exam.marker(brain.agent, items, judge)())
     rows = {

@@ -13,8 +13,7 @@ from transformers.models.whisper.tokenization_whisper import LANGUAGES
 from voice_rl.audio.spectrum import RATE_HZ, Floats
 from voice_rl.errors import InputError
 from voice_rl.navigation.networks import fast_arithmetic
-from voice_rl.navigation.training.teacher import MODEL
-from voice_rl.pretrained import pretrained
+from voice_rl.pretrained import WHISPER
 from voice_rl.settings import unknown
 
 _WINDOW_S = 15  # Half of Whisper's own, at a third of the cost. With less it repeats itself.
@@ -23,13 +22,13 @@ _MOST_TOKENS = 12
 
 @cache
 def _whisper() -> tuple[Any, Any]:
-    model = pretrained(WhisperForConditionalGeneration, MODEL).eval()
+    model = WHISPER.load(WhisperForConditionalGeneration).eval()
     encoder, positions = model.model.encoder, _WINDOW_S * 50
     encoder.embed_positions = torch.nn.Embedding.from_pretrained(
         encoder.embed_positions.weight[:positions]
     )
     model.config.max_source_positions = positions
-    return model, pretrained(WhisperProcessor, MODEL)
+    return model, WHISPER.load(WhisperProcessor)
 
 
 class Recognizer:

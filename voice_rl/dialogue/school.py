@@ -25,6 +25,7 @@ from voice_rl.dialogue.senses import Sights, hear, principal_view, see
 from voice_rl.dialogue.speech import Speech
 from voice_rl.dialogue.syllabus import plan
 from voice_rl.dialogue.things import Thing
+from voice_rl.pretrained import fetch_senses
 from voice_rl.progress import track
 
 DIALOGUES = 80_000
@@ -46,6 +47,7 @@ class School:
         self.judge = Judge(self.things, self.speech, Recognizer(language))
         self.syllabus, training, self.validation = plan(self.things, seed)
         self.partner = Partner(training, self.syllabus.pairs)
+        fetch_senses()
 
     def rng(self, purpose: str) -> np.random.Generator:
         return np.random.default_rng([self.seed, *purpose.encode()])

@@ -18,10 +18,9 @@ from voice_rl.audio.spectrum import Floats
 from voice_rl.dialogue.photos import mean_colour
 from voice_rl.navigation.networks import fast_arithmetic
 from voice_rl.navigation.training.teacher import WhisperFeatures
-from voice_rl.pretrained import pretrained
+from voice_rl.pretrained import DINOV2
 from voice_rl.progress import track
 
-EYE = "facebook/dinov2-small"
 SEEN = 768  # features of a picture
 HEARD = 1024  # features of 20 ms of sound
 _BATCH = 8
@@ -34,7 +33,7 @@ class Sights(NamedTuple):
 
 @cache
 def _eye() -> Dinov2Model:
-    return pretrained(Dinov2Model, EYE).eval()
+    return DINOV2.load(Dinov2Model).eval()
 
 
 _ear = cache(WhisperFeatures)

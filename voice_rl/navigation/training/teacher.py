@@ -11,9 +11,8 @@ from torch.nn import functional as F
 from transformers import WhisperModel
 
 from voice_rl.navigation.networks import fast_arithmetic
-from voice_rl.pretrained import pretrained
+from voice_rl.pretrained import WHISPER
 
-MODEL = "openai/whisper-base"
 FRAMES_PER_FEATURE = 2
 
 
@@ -21,7 +20,7 @@ class WhisperFeatures:
     """Layers 4 and 5, side by side: one tells speech sounds apart best, the other words."""
 
     def __init__(self) -> None:
-        self._encoder = pretrained(WhisperModel, MODEL).encoder.eval()
+        self._encoder = WHISPER.load(WhisperModel).encoder.eval()
 
     @torch.no_grad()
     def __call__(self, frames: Tensor) -> Tensor:
