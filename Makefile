@@ -47,7 +47,7 @@ dev: .venv/.dev
 	touch $@
 
 .venv/.dev: .venv/.run
-	$(call apt,pulseaudio pulseaudio-utils libasound2-plugins espeak-ng flite)
+	$(call apt,pulseaudio pulseaudio-utils libasound2-plugins espeak-ng flite strace)
 	$(PIP) --editable ".[$(ROS)gym,train,papers,dev]"
 	@# gTTS caps click, which only its own command needs, below what huggingface_hub requires.
 	$(PIP) --no-deps gtts
@@ -60,9 +60,13 @@ HOME_SOUNDS = --talk $(VOICE_RL_DATA)/talk/train $(ROOM_SOUNDS)
 # Keeping freed memory spares the kernel from zeroing it again for every batch.
 TRAIN := MALLOC_TRIM_THRESHOLD_=4000000000 MALLOC_MMAP_THRESHOLD_=1000000000 $(BIN)/voice-rl
 
+# Training never replaces a brain, so the last build of one is moved aside.
+set_aside = [ ! -e $(1) ] || mv --backup=numbered $(1) $(1).old
+
 brain: $(WORK)/default.safetensors
 
 dialogue-brain: | dev
+	$(call set_aside,$(WORK)/dialogue.safetensors)
 	$(TRAIN) dialogue train drawn $(ROOM_SOUNDS) --out $(WORK)/dialogue.safetensors
 
 $(WORK)/voices/.done: | dev
@@ -70,9 +74,11 @@ $(WORK)/voices/.done: | dev
 	touch $@
 
 $(WORK)/ear.safetensors: $(WORK)/voices/.done
+	$(call set_aside,$@)
 	$(TRAIN) ear $(VOICE_RL_DATA)/words-en/train $(VOICE_RL_DATA)/talk/train \
 		$(WORK)/voices/words/train,$(WORK)/voices/talk/train $(HOME_SOUNDS) --out $@
 
 $(WORK)/default.safetensors: $(WORK)/ear.safetensors
+	$(call set_aside,$@)
 	$(TRAIN) train $(VOICE_RL_DATA)/words-en/train --also $(WORK)/voices/words/train --ear $< \
 		$(HOME_SOUNDS) --talk $(WORK)/voices/talk/train --turns 350000 --out $@

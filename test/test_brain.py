@@ -158,3 +158,30 @@ def test_a_brain_that_cannot_be_saved_is_rescued_elsewhere(tmp_path):
     with pytest.raises(InputError, match="instead") as error:
         keeper.close()
     assert len(Brain.load(Path(str(error.value).split('"')[3])).tries) == 1
+
+
+@pytest.mark.parametrize(
+    ("name", "value"),
+    [("stop_threshold", x) for x in (1, 0.999, 0.7, 1e-9, float("nan"))]
+    + [("move_threshold", x) for x in (1, 0.01, 1e-9)],
+)
+def test_a_brain_with_an_absurd_threshold_is_refused(shipped, tmp_path, name, value):
+    replace(shipped, **{name: value}).save(tmp_path / "brain")
+    with pytest.raises(InputError, match=name):
+        Brain.load(tmp_path / "brain")
+
+
+@pytest.mark.parametrize(
+    ("bias", "cause"),
+    [([0, 0, 0, 0, 0, -1e3], "stop"), ([1e3, 0, 0, 0, 0, 0], "stop"), ([3e38] * 6, "overflow")],
+)
+def test_a_brain_whose_actor_could_never_stop_is_refused(shipped, tmp_path, bias, cause):
+    weights = {**shipped.weights, "actor.choice.bias": np.float32(bias)}
+    replace(shipped, weights=weights).save(tmp_path / "brain")
+    with pytest.raises(InputError, match=cause):
+        Brain.load(tmp_path / "brain")
+
+
+def test_a_brain_that_has_hardly_been_trained_opens(cli, tmp_path):
+    cli("train", GUIDE, "--turns", 1, "--out", tmp_path / "brain")
+    assert Brain.load(tmp_path / "brain").has("actor")

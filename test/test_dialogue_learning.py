@@ -12,7 +12,6 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from voice_rl.audio.files import write_sound
-from voice_rl.dialogue.brain import DialogueBrain
 from voice_rl.dialogue.partner import Scene
 from voice_rl.dialogue.questions import Question
 from voice_rl.dialogue.school import School
@@ -125,9 +124,6 @@ def test_it_learns_any_things_from_a_users_recordings(
     assert scored["accuracy"] > 0.9 and scored["photos"] == 8
     assert scored["by_question"].keys() == {"want", "not want", "talk"}
 
-    taught = DialogueBrain.load(brain)
-    taught.agent.taught = 1
-    taught.save(brain)
     assert "would be lost" in refusal("dialogue", "train", photos, "--out", brain)
     assert "not for steering" in refusal(
         "listen", speech / "things/table/rms.mp3", "--brain", brain

@@ -13,7 +13,7 @@ from safetensors import SafetensorError, safe_open
 from safetensors.numpy import save
 
 from voice_rl.errors import InputError
-from voice_rl.storage import BUNDLED, write_atomically
+from voice_rl.storage import BUNDLED, user_path, write_atomically
 
 LARGEST_BYTES = 64 * 2**20
 LARGEST_HEADER_BYTES = 4 * 2**20  # Parsed, JSON can take 25 times its size.
@@ -53,7 +53,7 @@ class Format:
             ) from error
 
     def write(self, path: Path, tensors: Mapping[str, np.ndarray], settings: Any) -> None:
-        refuse_shipped(path)
+        refuse_shipped(path := user_path(path))
         metadata = {"format": self.name, "version": str(self.version)}
         contiguous = {key: np.ascontiguousarray(x) for key, x in tensors.items()}
         write_atomically(path, save(contiguous, {**metadata, "settings": json.dumps(settings)}))
@@ -70,6 +70,20 @@ class Format:
             raise InputError(
                 f'"{path}" has format {version}, from a newer voice_rl. Upgrade to open it.'
             )
+
+
+def same_brain(one: Path, other: Path) -> bool:
+    """Their bytes cannot tell, since safetensors writes its header in any order."""
+
+    def content(path: Path) -> tuple[Any, bytes]:
+        with path.open("rb") as file:
+            header_bytes = min(int.from_bytes(file.read(8), "little"), LARGEST_HEADER_BYTES)
+            return json.loads(file.read(header_bytes)), file.read(LARGEST_BYTES)
+
+    try:
+        return content(one) == content(other)
+    except (OSError, *_DAMAGE):
+        return False
 
 
 def is_shipped(path: Path) -> bool:

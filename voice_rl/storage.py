@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
+import contextlib
 import errno
 import os
-import uuid
+import stat
+from collections.abc import Iterator
 from pathlib import Path
 
 from voice_rl.errors import InputError
+from voice_rl.scratch import scratch_file
 
 BUNDLED = Path(__file__).resolve().parent / "data"
 CONFIG = BUNDLED / "config"
@@ -23,7 +26,7 @@ def user_path(text: str | Path) -> Path:
         # Below a missing folder, the system would not say so until the file is written.
         if any(len(os.fsencode(part)) > _LONGEST_NAME for part in path.parts):
             raise OSError(errno.ENAMETOOLONG, os.strerror(errno.ENAMETOOLONG))
-        path.stat()
+        Path(os.path.realpath(path)).stat()
         return path
     except FileNotFoundError:
         first, *below = Path(text).parts or [""]
@@ -39,38 +42,44 @@ def user_path(text: str | Path) -> Path:
 
 
 def cache_folder() -> Path:
-    return Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "voice_rl"
+    return user_path(Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache", "voice_rl"))
+
+
+def data_folder() -> Path:
+    return Path(os.environ.get("XDG_DATA_HOME") or Path.home() / ".local/share", "voice_rl")
 
 
 def holds_something(path: Path) -> bool:
     return path.exists() and not (path.is_file() and path.stat().st_size == 0)
 
 
-def check_writable(path: Path) -> None:
-    """Raises now, not after long work, if nothing can be written beside `path`."""
-    probe = path.absolute().parent / f".{uuid.uuid4().hex}.probe"
-    try:
-        write_atomically(probe, b"")
-    except InputError as error:
-        raise InputError(str(error).replace(str(probe), str(path))) from error
-    probe.unlink()
+def refuse_read_only(path: Path) -> None:
+    """Renaming over a file needs no permission on it, and root has every permission."""
+    if path.exists() and not (path.stat().st_mode & stat.S_IWUSR and os.access(path, os.W_OK)):
+        raise InputError(f'"{path}" is read-only. Write to another name, or make it writable.')
 
 
-def write_atomically(path: Path, content: bytes) -> None:
-    """A crash, a kill or a full disk leaves the old file as it was."""
-    target = path.resolve()  # A link keeps pointing at the file.
-    draft = target.with_name(f".{uuid.uuid4().hex}.part")
+@contextlib.contextmanager
+def writing(path: Path) -> Iterator[None]:
+    """Turns the system's errors into one line that names the file."""
     try:
-        target.parent.mkdir(parents=True, exist_ok=True)
-        try:
-            with draft.open("xb") as file:
-                if target.exists():
-                    draft.chmod(target.stat().st_mode)
-                file.write(content)
-                file.flush()
-                os.fsync(file.fileno())
-            draft.replace(target)
-        finally:
-            draft.unlink(missing_ok=True)
+        yield
     except OSError as error:
         raise InputError(f'Cannot write "{path}": {error.strerror}.') from error
+
+
+def write_atomically(path: Path, content: bytes, like: Path | None = None) -> None:
+    """A crash, a kill or a full disk leaves the old file as it was.
+
+    The new file has the permissions of the old one, or those of `like`.
+    """
+    with writing(path):
+        target = user_path(path).resolve()  # A link keeps pointing at the file.
+        refuse_read_only(target)
+        with scratch_file(target.parent, os.urandom(16), ".part") as draft:
+            if (model := like or target).exists():
+                os.fchmod(draft.fileno(), model.stat().st_mode)
+            draft.write(content)
+            draft.flush()
+            os.fsync(draft.fileno())
+            Path(draft.name).replace(target)

@@ -54,6 +54,11 @@ def read_sound(path: Path, longest_s: float = 3600) -> Floats:
     return samples
 
 
+def _open(path: Path) -> av.container.InputContainer:
+    # A relative name with a colon in it would be taken for a URL.
+    return av.open(str(path.absolute()), "r", options=_CONTAINERS, **_ANY_TAGS)
+
+
 def _blocks(path: Path, longest_s: float) -> Iterator[Floats]:
     path, mixer = user_path(path), Mixer()
     resampler = av.AudioResampler("flt", rate=RATE_HZ, frame_size=_BLOCK)
@@ -61,8 +66,7 @@ def _blocks(path: Path, longest_s: float) -> Iterator[Floats]:
     try:
         if path.is_file() and not path.stat().st_size:
             raise InputError(f'Cannot read the sound file "{path}": it is empty.')
-        # A relative name with a colon in it would be taken for a URL.
-        with av.open(str(path.absolute()), "r", options=_CONTAINERS, **_ANY_TAGS) as container:
+        with _open(path) as container:
             stated_s = _check_header(path, container)
             for frame in chain(container.decode(audio=0), [None]):
                 for block in resampler.resample(frame):
@@ -121,29 +125,44 @@ def _is_cut_off(path: Path, kind: str, stated_bytes: float) -> bool:
     return kind in ("mp3", "aiff") and stated_bytes > 1.02 * size
 
 
-def encode_sound(samples: Floats, suffix: str) -> bytes:
+def sound_comment(path: Path) -> str:
+    """The comment among a file's tags. Nothing if it has none, or is no sound file."""
+    try:
+        with _open(path) as container:
+            tagged = [container.metadata, *(stream.metadata for stream in container.streams)]
+    except (av.FFmpegError, OSError, ValueError):
+        return ""
+    return "".join(tags.get("comment", "") for tags in tagged)
+
+
+def check_sound_name(path: Path) -> None:
+    if path.suffix.lower() not in _ENCODINGS:
+        raise InputError(
+            f'Cannot write "{path}". A sound file ends in {", ".join(_ENCODINGS)}, '
+            f'not in "{path.suffix}".'
+        )
+
+
+def encode_sound(samples: Floats, suffix: str, comment: str = "") -> bytes:
     """The content of a file that ends in `suffix`, such as ".wav"."""
-    if suffix.lower() not in _ENCODINGS:
-        raise InputError(f'A sound file ends in {", ".join(_ENCODINGS)}, not in "{suffix}".')
     kind, codec, bit_rate = _ENCODINGS[suffix.lower()]
     pcm = to_int16(samples) if len(samples) else np.zeros(1, np.int16)  # FFmpeg needs a sample.
     frame = av.AudioFrame.from_ndarray(pcm[None], "s16", "mono")
     frame.rate, frame.pts = RATE_HZ, 0
     content = io.BytesIO()
     with av.open(content, "w", kind) as container:
+        if comment:
+            container.metadata["comment"] = comment
         stream = container.add_stream(codec, RATE_HZ, layout="mono", bit_rate=bit_rate)
         assert isinstance(stream, av.AudioStream)
         container.mux(stream.encode(frame) + stream.encode(None))
     return content.getvalue()
 
 
-def write_sound(path: Path, samples: Floats) -> None:
+def write_sound(path: Path, samples: Floats, comment: str = "") -> None:
     """Writes the kind of file that the suffix names, whole or not at all."""
-    try:
-        content = encode_sound(samples, path.suffix)
-    except InputError as error:
-        raise InputError(f'Cannot write "{path}". {error}') from error
-    write_atomically(path, content)
+    check_sound_name(path)
+    write_atomically(path, encode_sound(samples, path.suffix, comment))
 
 
 def to_int16(samples: Floats) -> np.ndarray:

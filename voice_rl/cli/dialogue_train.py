@@ -4,36 +4,32 @@ from __future__ import annotations
 
 import time
 from argparse import Namespace
+from functools import partial
 
 from voice_rl.audio.files import read_folder
 from voice_rl.cli import Results
+from voice_rl.dialogue import page
 from voice_rl.dialogue.things import find_things
-from voice_rl.errors import InputError
-from voice_rl.storage import check_writable, holds_something, write_atomically
+from voice_rl.output import Output
+from voice_rl.storage import write_atomically
 
 
 def main(arguments: Namespace) -> Results:
     started_s = time.monotonic()
     things, out = find_things(arguments.photos), arguments.out
-    check_writable(out)
-    # torch takes seconds to import, so bad input is found first.
-    from voice_rl.audio.home import Home
-    from voice_rl.dialogue import page
-    from voice_rl.dialogue.brain import DialogueBrain, refuse_to_replace
-    from voice_rl.dialogue.school import School
+    html = out.parent / (out.name.removesuffix(".safetensors") + ".html")
+    with Output(out) as brain_file, Output(html, page.is_page) as page_file:
+        # torch takes seconds to import, so bad input is found first.
+        from voice_rl.audio.home import Home
+        from voice_rl.dialogue.brain import DialogueBrain
+        from voice_rl.dialogue.school import School
 
-    refuse_to_replace(out)
-    html = out.with_name(out.name.removesuffix(".safetensors") + ".html")
-    if holds_something(html) and not (
-        html.is_file() and html.read_bytes().startswith(page.START.encode())
-    ):
-        raise InputError(f'The page would replace "{html}". Move that, or choose another --out.')
-    home = Home(*(read_folder(x) if x else [] for x in (arguments.noise, arguments.rooms)))
-    school = School(things, arguments.speech, arguments.lang, arguments.seed)
-    agent, dialogues = school.bring_up(home, arguments.dialogues)
-    refuse_to_replace(out)
-    DialogueBrain(agent, school.syllabus).save(out)
-    write_atomically(html, page.page(agent, school).encode())
+        school = School(things, arguments.speech, arguments.lang, arguments.seed)
+        home = Home(*(read_folder(x) if x else [] for x in (arguments.noise, arguments.rooms)))
+        agent, dialogues = school.bring_up(home, arguments.dialogues)
+        brain_file.write_or_rescue(DialogueBrain(agent, school.syllabus).save)
+        content = page.page(agent, school).encode()
+        page_file.write_or_rescue(partial(write_atomically, content=content))
     named = int((agent.names.beliefs.max(1) > 0).sum())
     yield (
         {

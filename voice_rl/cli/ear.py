@@ -4,26 +4,31 @@ from __future__ import annotations
 
 import time
 from argparse import Namespace
+from itertools import chain
 from pathlib import Path
 
-import torch
-
-from voice_rl.audio.files import read_folder
+from voice_rl.audio.files import read_folder, sound_files
 from voice_rl.cli import Results
-from voice_rl.cli.training import checkpoint_for, read_home
+from voice_rl.cli.training import read_home, training_files
 from voice_rl.navigation.brain import Brain
-from voice_rl.navigation.networks import weights_of
-from voice_rl.navigation.training.distil import distil
+from voice_rl.pretrained import WHISPER
 
 
 def main(arguments: Namespace) -> Results:
-    torch.set_num_threads(max(torch.get_num_threads() - 1, 1))  # One core makes the lessons.
-    with checkpoint_for(arguments.out) as checkpoint:
-        sources = [
-            [sound for folder in source.split(",") for sound in read_folder(Path(folder))]
-            for source in arguments.folders
-        ]
+    folders = [[Path(folder) for folder in source.split(",")] for source in arguments.folders]
+    for folder in chain(*folders):
+        sound_files(folder)  # A mistyped folder is named before a download.
+    with training_files(arguments.out) as (out, checkpoint):
+        WHISPER.fetch()
+        # torch takes seconds to import, so bad input is found first.
+        import torch
+
+        from voice_rl.navigation.networks import weights_of
+        from voice_rl.navigation.training.distil import distil
+
+        torch.set_num_threads(max(torch.get_num_threads() - 1, 1))  # One core makes the lessons.
+        sources = [[sound for x in source for sound in read_folder(x)] for source in folders]
         ear = distil(sources, read_home(arguments)[0], arguments.updates, checkpoint)
-        Brain(weights_of(ear, "ear")).save(arguments.out)
+        out.write_or_rescue(Brain(weights_of(ear, "ear")).save)
     cpu_s = round(time.process_time(), 1)
     yield {"cpu_s": cpu_s}, f"Wrote {arguments.out} after {cpu_s:.0f} s of CPU."

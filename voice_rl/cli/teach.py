@@ -50,7 +50,10 @@ def main(arguments: Namespace) -> Results:
     text = f"Wrote {keeper.path} after {utterances} utterances in {seconds:.0f} s."
     if unlearned:
         text += f" Not sure yet of: {', '.join(unlearned)}."
-    yield {"utterances": utterances, "seconds": seconds, "unlearned": unlearned}, text
+    result = {"utterances": utterances, "seconds": seconds, "unlearned": unlearned}
+    if keeper.backup:
+        text += f" The brain as it was before is in {keeper.backup}."
+    yield {**result, "backup": keeper.backup and str(keeper.backup)}, text
 
 
 def _by_script(

@@ -6,7 +6,7 @@ import time
 from argparse import Namespace
 
 from voice_rl.cli import Results
-from voice_rl.cli.training import checkpoint_for, read_home
+from voice_rl.cli.training import read_home, training_files
 from voice_rl.navigation.brain import Brain
 from voice_rl.navigation.recordings import find_words
 from voice_rl.navigation.training.scenes import Scenes
@@ -17,13 +17,13 @@ def main(arguments: Namespace) -> Results:
     words = find_words(arguments.folder, arguments.words)
     further = find_words(arguments.also, arguments.words) if arguments.also else []
     ear = Brain.load(arguments.ear)
-    with checkpoint_for(arguments.out) as checkpoint:
+    with training_files(arguments.out) as (out, checkpoint):
         home, talk = read_home(arguments)
         world = World(Scenes(words, home, talk, further), arguments.seed)
         # torch takes seconds to import, so bad input is found first.
         from voice_rl.navigation.training.actor_critic import learn
 
-        learn(ear, world, arguments.turns, arguments.seed, checkpoint).save(arguments.out)
+        out.write_or_rescue(learn(ear, world, arguments.turns, arguments.seed, checkpoint).save)
     cpu_s = round(time.process_time(), 1)
     yield (
         {"episodes": world.episodes, "utterances": world.utterances, "cpu_s": cpu_s},

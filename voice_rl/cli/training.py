@@ -10,8 +10,8 @@ from pathlib import Path
 from voice_rl.audio.files import read_folder
 from voice_rl.audio.home import Home
 from voice_rl.audio.spectrum import Floats
-from voice_rl.navigation.brain import refuse_to_replace
-from voice_rl.storage import check_writable
+from voice_rl.navigation.training.checkpoint_file import is_checkpoint
+from voice_rl.output import Output
 
 
 def read_home(arguments: Namespace) -> tuple[Home, list[list[Floats]]]:
@@ -22,10 +22,12 @@ def read_home(arguments: Namespace) -> tuple[Home, list[list[Floats]]]:
 
 
 @contextlib.contextmanager
-def checkpoint_for(out: Path) -> Iterator[Path]:
-    """Checks that the result can be written before the work begins, and clears up after it."""
-    refuse_to_replace(out)
-    check_writable(out)
-    checkpoint = out.with_name(f"{out.name}.checkpoint")
-    yield checkpoint
-    checkpoint.unlink(missing_ok=True)
+def training_files(out: Path) -> Iterator[tuple[Output, Path]]:
+    """Reserves the result and its checkpoint before the work begins, and clears up after it."""
+    with (
+        Output(out) as result,
+        Output(out.with_name(f"{out.name}.checkpoint"), is_checkpoint) as checkpoint,
+    ):
+        yield result, checkpoint.path
+        if is_checkpoint(checkpoint.path):
+            checkpoint.path.unlink()

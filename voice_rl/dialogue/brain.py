@@ -11,7 +11,7 @@ import torch
 
 from voice_rl.audio.files import to_int16
 from voice_rl.audio.spectrum import RATE_HZ
-from voice_rl.brain_file import Format, refuse_shipped
+from voice_rl.brain_file import Format
 from voice_rl.dialogue.agent import KEPT, SHORTLIST, Agent, Answers
 from voice_rl.dialogue.chooser import FEATURES, NAMED, Chooser, Situation
 from voice_rl.dialogue.names import Names
@@ -19,8 +19,7 @@ from voice_rl.dialogue.observing import EMBEDDING, MOST_CLUSTERS
 from voice_rl.dialogue.senses import HEARD, SEEN
 from voice_rl.dialogue.syllabus import Syllabus
 from voice_rl.dialogue.turns import LONGEST_STEPS
-from voice_rl.errors import InputError
-from voice_rl.storage import BUNDLED, holds_something
+from voice_rl.storage import BUNDLED, user_path
 
 FORMAT = Format("voice_rl.dialogue", 1)
 SHIPPED = BUNDLED / "dialogue.safetensors"
@@ -36,7 +35,7 @@ class DialogueBrain:
     @classmethod
     def load(cls, name: str | Path = "default") -> DialogueBrain:
         """Opens a file, or `default`: the shipped brain, which knows the drawn foods."""
-        return FORMAT.read(SHIPPED if name == "default" else Path(name).expanduser(), _decode)
+        return FORMAT.read(SHIPPED if name == "default" else user_path(name), _decode)
 
     def save(self, path: Path) -> None:
         agent, names = self.agent, self.agent.names
@@ -108,24 +107,10 @@ def _decode(tensors: dict[str, np.ndarray], settings: Any) -> DialogueBrain:
 
     view, embedding, centred, looks = map(torch.from_numpy, senses)
     familiar = float(settings["familiar"])
+    if not -1 <= familiar < 1:
+        raise ValueError("its threshold for a familiar picture is out of range")
     pairs, combined = (frozenset(map(tuple, settings[x])) for x in ("pairs", "combinations"))
     return DialogueBrain(
         Agent(view, embedding, centred, looks, familiar, chooser, names, replay, taught),
         Syllabus(frozenset(settings["photos"]), pairs, combined),
     )
-
-
-def refuse_to_replace(path: Path) -> None:
-    """Raises unless writing a new brain here loses nothing that a person made."""
-    refuse_shipped(path)
-    if holds_something(path):
-        try:
-            taught = DialogueBrain.load(path).agent.taught
-        except InputError as error:
-            raise InputError(
-                f'"{path}" exists and is no dialogue brain. Choose another name.'
-            ) from error
-        if taught:
-            raise InputError(
-                f'"{path}" has learned from rewards that would be lost. Choose another name.'
-            )

@@ -5,13 +5,17 @@ from __future__ import annotations
 import io
 from base64 import b64encode
 from html import escape
+from pathlib import Path
+from typing import TYPE_CHECKING
 
 import numpy as np
 from PIL import Image
 
 from voice_rl.audio.files import encode_sound
-from voice_rl.dialogue.agent import Agent
-from voice_rl.dialogue.school import School
+
+if TYPE_CHECKING:
+    from voice_rl.dialogue.agent import Agent
+    from voice_rl.dialogue.school import School
 
 START = "<!doctype html>\n<!-- written by voice-rl dialogue train -->\n"
 _SHOWN = 12
@@ -19,6 +23,11 @@ _STYLE = (
     "body{font:16px sans-serif;margin:2em;color-scheme:light dark}"
     "td,th{padding:.4em;text-align:left}img{margin:1px}"
 )
+
+
+def is_page(path: Path) -> bool:
+    with path.open("rb") as file:
+        return file.read(len(START)) == START.encode()
 
 
 def page(agent: Agent, school: School) -> str:

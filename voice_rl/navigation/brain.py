@@ -10,17 +10,20 @@ from typing import Any
 
 import numpy as np
 
-from voice_rl.brain_file import Format, refuse_shipped
+from voice_rl.brain_file import Format
 from voice_rl.errors import InputError
 from voice_rl.navigation.actions import BASIC, MOST_ACTIONS, Action, parse_actions
 from voice_rl.navigation.memory import IGNORE, MOST_TRIES, Try
 from voice_rl.navigation.sizes import FEATURES
+from voice_rl.navigation.trigger import WINDOW
 from voice_rl.navigation.utterances import LONGEST_STEPS
 from voice_rl.settings import read_yaml
-from voice_rl.storage import BUNDLED, holds_something
+from voice_rl.storage import BUNDLED, user_path
 
 FORMAT = Format("voice_rl.brain", 1)
 SHIPPED = BUNDLED / "default.safetensors"
+# Above one half, a stop that is as likely as not goes unheard. Near zero, any sound is a command.
+_THRESHOLDS = {"move_threshold": (0.25, 0.99), "stop_threshold": (0.01, 0.5)}
 
 
 @cache
@@ -51,6 +54,7 @@ class Brain:
 
     def add_actions(self, path: Path) -> None:
         """Takes further actions from a YAML file. One of the same name is redefined."""
+        path = user_path(path)
         merged = {
             a.name: a for a in (*self.further_actions, *parse_actions(read_yaml(path), f'"{path}"'))
         }
@@ -65,7 +69,7 @@ class Brain:
         """Opens a file, `default` (the shipped brain) or `blank` (it hears, but knows no word)."""
         if name == "blank":
             return cls.load().only("ear")
-        path = SHIPPED if name == "default" else Path(name).expanduser()
+        path = SHIPPED if name == "default" else user_path(name)
         return FORMAT.read(path, partial(_decode, source=f'The brain "{path}"'))
 
     def save(self, path: Path) -> None:
@@ -104,8 +108,7 @@ def _decode(tensors: dict[str, np.ndarray], settings: Any, source: str) -> Brain
         raise ValueError("its networks have other sizes")
     if any(x.dtype not in (np.float16, np.float32) for x in tensors.values()):
         raise ValueError("its weights are not 16- or 32-bit floats")
-    if not (0 < brain.move_threshold <= 1 and 0 < brain.stop_threshold <= 1):
-        raise ValueError("its thresholds are not between 0 and 1")
+    _check_that_it_can_stop(brain)
     if (
         len(steps) > MOST_TRIES
         or not ((steps > 0) & (steps <= LONGEST_STEPS)).all()
@@ -120,17 +123,17 @@ def _decode(tensors: dict[str, np.ndarray], settings: Any, source: str) -> Brain
     return brain
 
 
-def refuse_to_replace(path: Path) -> None:
-    """Raises unless writing a new brain here loses nothing that a person made."""
-    refuse_shipped(path)
-    if holds_something(path):
-        try:
-            taught = Brain.load(path).tries
-        except InputError as error:
-            raise InputError(
-                f'"{path}" exists and is no brain for steering. Choose another name.'
-            ) from error
-        if taught:
-            raise InputError(
-                f'"{path}" holds taught words that would be lost. Choose another name.'
-            )
+def _check_that_it_can_stop(brain: Brain) -> None:
+    for name, (least, most) in _THRESHOLDS.items():
+        if not least <= (value := getattr(brain, name)) <= most:
+            raise ValueError(f"its {name} is {value:g}, outside {least} to {most}")
+    if any(np.abs(x).max() > np.finfo(np.float16).max for x in brain.weights.values()):
+        raise ValueError("its weights are large enough to overflow")
+    if brain.has("actor"):
+        weight, bias = (
+            brain.weights[f"actor.choice.{x}"].astype(float) for x in ("weight", "bias")
+        )
+        # The actor's memory gives numbers within ±1, which bounds how far stop can lead the rest.
+        lead = bias[-1] - bias + np.abs(weight[-1] - weight).sum(1)
+        if WINDOW * np.exp(lead.min()) < brain.stop_threshold:
+            raise ValueError("no sound could make its actor stop")

@@ -9,7 +9,7 @@ from voice_rl.navigation.arena import STOP
 
 REST_STEPS = 6  # after a command, so that one word gives one command
 _LONG_REST_STEPS = 11  # in which only a stop after a move gets through
-_WINDOW = 14  # steps
+WINDOW = 14  # steps
 _NEGLIGIBLE = 0.002
 
 
@@ -18,7 +18,7 @@ class Trigger:
 
     def __init__(self, thresholds: Sequence[float]) -> None:
         self._thresholds = thresholds
-        self._recent: deque[Sequence[float]] = deque(maxlen=_WINDOW)
+        self._recent: deque[Sequence[float]] = deque(maxlen=WINDOW)
         self._last, self._since = 0, _LONG_REST_STEPS
 
     def step(self, probabilities: Sequence[float]) -> int | None:
