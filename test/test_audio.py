@@ -1,14 +1,16 @@
+import base64
+import contextlib
 import http.server
 import threading
 
 import numpy as np
 import pytest
-import soundfile
 from hypothesis import given
 from hypothesis import strategies as st
 
 from voice_rl.audio import synthesis
 from voice_rl.audio.backlog import BacklogFilter
+from voice_rl.audio.files import encode_sound
 from voice_rl.audio.health import Health
 from voice_rl.audio.loudness import word_span
 from voice_rl.audio.spectrum import MEL_FILTERS, RATE_HZ, STEP, SpectrumStream, spectrum
@@ -66,26 +68,40 @@ def test_text_is_spoken_never_run(tmp_path):
     assert not list(tmp_path.iterdir())
 
 
-def test_gtts_is_cached_and_fails_clearly_offline(tmp_path, monkeypatch):
-    import base64
-
+@contextlib.contextmanager
+def gtts_replying(reply, monkeypatch):
+    """Stands in for Google, for one request."""
     import gtts.tts
-
-    soundfile.write(tmp_path / "a.mp3", NOISE, RATE_HZ)
-    mp3 = base64.b64encode((tmp_path / "a.mp3").read_bytes())
 
     class Service(http.server.BaseHTTPRequestHandler):
         def do_POST(self):
             self.rfile.read(int(self.headers["Content-Length"]))
             self.send_response(200)
             self.end_headers()
-            self.wfile.write(b'["jQ1olc","[\\"' + mp3 + b'\\"]"]')
+            self.wfile.write(b'["jQ1olc","[\\"' + base64.b64encode(reply) + b'\\"]"]')
 
-    voice, rng = synthesis.Voice("gtts", language="it"), np.random.default_rng(0)
     with http.server.HTTPServer(("127.0.0.1", 0), Service) as server:
         url = f"http://127.0.0.1:{server.server_port}"
         monkeypatch.setattr(gtts.tts, "_translate_url", lambda **_: url)
         threading.Thread(target=server.handle_request, daemon=True).start()
+        yield
+
+
+def test_a_gtts_reply_that_is_no_sound_does_not_stay_cached(private_home, monkeypatch):
+    voice, rng = synthesis.Voice("gtts"), np.random.default_rng(0)
+    with gtts_replying(b"<html>Sorry", monkeypatch), pytest.raises(InputError, match="no sound"):
+        voice.say("up", rng)
+    assert not list(private_home.rglob("*.mp3"))
+    for _ in range(2):
+        with gtts_replying(encode_sound(NOISE, ".mp3"), monkeypatch):
+            assert len(voice.say("up", rng)) > RATE_HZ / 2
+        (cached,) = private_home.rglob("*.mp3")
+        cached.write_text("<html>Sorry")
+
+
+def test_gtts_is_cached_and_fails_clearly_offline(monkeypatch):
+    voice, rng = synthesis.Voice("gtts", language="it"), np.random.default_rng(0)
+    with gtts_replying(encode_sound(NOISE, ".mp3"), monkeypatch):
         assert len(voice.say("avanti", rng)) > RATE_HZ / 2
     assert len(voice.say("avanti", rng)) > RATE_HZ / 2
     with pytest.raises(InputError, match="needs the internet"):

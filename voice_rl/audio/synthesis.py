@@ -2,10 +2,14 @@
 
 from __future__ import annotations
 
+import contextlib
 import hashlib
+import importlib
 import io
+import os
+import shutil
 import subprocess
-import tempfile
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -17,9 +21,12 @@ import soxr
 from voice_rl.audio.files import read_sound
 from voice_rl.audio.spectrum import RATE_HZ, Floats
 from voice_rl.errors import InputError
-from voice_rl.storage import cache_folder, write_atomically
+from voice_rl.pretrained import PIPER
+from voice_rl.settings import unknown
+from voice_rl.storage import cache_folder, write_atomically, writing
 
 GTTS_TIMEOUT_S = 10
+_PROGRAMS = {"espeak": "espeak-ng", "flite": "flite"}
 
 
 @dataclass(frozen=True)
@@ -29,6 +36,14 @@ class Voice:
     engine: str  # espeak, flite, piper or gtts
     name: str = ""
     language: str = "en"
+
+    def prepare(self) -> None:
+        """Raises now if its program or model cannot be had."""
+        if self.engine in _PROGRAMS:
+            _require(_PROGRAMS[self.engine])
+        elif self.engine == "piper":
+            importlib.import_module("piper")
+            _piper_files(self.name)
 
     def say(self, text: str, rng: np.random.Generator) -> Floats:
         engine = {"espeak": _espeak, "flite": _flite, "piper": _piper, "gtts": _gtts}[self.engine]
@@ -43,20 +58,31 @@ def espeak_variants() -> list[str]:
     return sorted(name for name in names if not any(x in name.lower() for x in unlike_people))
 
 
+def _require(program: str) -> None:
+    if not shutil.which(program):
+        raise InputError(f"{program} is missing. Run: sudo apt install {program}")
+
+
 def _run(command: list[str], text: str = "") -> str:
-    try:
-        done = subprocess.run(command, input=text, capture_output=True, encoding="utf-8")
-    except FileNotFoundError as error:
-        raise InputError(f"{command[0]} is missing. Run: sudo apt install {command[0]}") from error
+    _require(command[0])
+    # Even to write a file, espeak-ng looks for PulseAudio, which leaves folders in ~ and /tmp.
+    silent = {**os.environ, "PULSE_SERVER": ""}
+    done = subprocess.run(command, input=text, capture_output=True, encoding="utf-8", env=silent)
     if done.returncode:
         raise InputError(f"{' '.join(command[:3])} failed: {' '.join(done.stderr.split())}")
     return done.stdout
 
 
+@contextlib.contextmanager
+def _file_in_memory() -> Iterator[Path]:
+    """It is in no folder, so not even a kill leaves it behind."""
+    with os.fdopen(os.memfd_create("speech")) as file:
+        yield Path(f"/proc/{os.getpid()}/fd/{file.fileno()}")
+
+
 def _record(command: list[str], text: str) -> Floats:
     """Runs a program that reads text on its input and writes to the file named last."""
-    with tempfile.TemporaryDirectory() as folder:
-        path = Path(folder, "speech.wav")
+    with _file_in_memory() as path:
         _run([*command, str(path)], text)
         return read_sound(path)
 
@@ -73,22 +99,26 @@ def _flite(voice: Voice, text: str, rng: np.random.Generator) -> Floats:
     return _record(["flite", "-voice", voice.name, *style, "-f", "-", "-o"], text)
 
 
+def _piper_files(name: str) -> Path:
+    """The voice's model. Its settings lie beside it."""
+    if name not in PIPER:
+        raise InputError(unknown("Piper voice", name, PIPER))
+    return PIPER[name].fetch() / f"{name}.onnx"
+
+
 @cache
 def _piper_model(name: str) -> Any:
     import json
 
     import onnxruntime
-    from huggingface_hub import hf_hub_download
     from piper import PiperConfig, PiperVoice
 
-    locale, speaker, quality = name.split("-")
-    stem = f"{locale[:2]}/{locale}/{speaker}/{quality}/{name}.onnx"
-    model, config = (hf_hub_download("rhasspy/piper-voices", stem + x) for x in ("", ".json"))
+    model = _piper_files(name)
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = 1  # Callers spread voices over the cores.
     return PiperVoice(
         session=onnxruntime.InferenceSession(model, options),
-        config=PiperConfig.from_dict(json.loads(Path(config).read_text("utf-8"))),
+        config=PiperConfig.from_dict(json.loads(Path(f"{model}.json").read_text("utf-8"))),
     )
 
 
@@ -103,20 +133,34 @@ def _piper(voice: Voice, text: str, rng: np.random.Generator) -> Floats:
 
 def _gtts(voice: Voice, text: str, rng: np.random.Generator) -> Floats:
     """gTTS has one voice for a language, so other speakers are made by resampling it."""
-    from gtts import gTTS, gTTSError
-
     name = hashlib.sha256(f"{voice.language}\n{text}".encode()).hexdigest()
     path = cache_folder() / "gtts" / f"{name}.mp3"
-    if not path.exists():
-        mp3 = io.BytesIO()
+    try:
+        sound = read_sound(path)
+    except InputError:
+        with writing(path):
+            path.unlink(missing_ok=True)
+        mp3, sound = _ask_google(text, voice.language)
+        write_atomically(path, mp3)
+    return np.asarray(soxr.resample(sound, RATE_HZ * rng.uniform(0.85, 1.15), RATE_HZ), np.float32)
+
+
+def _ask_google(text: str, language: str) -> tuple[bytes, Floats]:
+    """The reply, and the sound in it."""
+    from gtts import gTTS, gTTSError
+
+    mp3 = io.BytesIO()
+    try:
+        gTTS(text, lang=language, timeout=GTTS_TIMEOUT_S).write_to_fp(mp3)
+    except (gTTSError, ValueError, AssertionError) as error:
+        raise InputError(
+            f'gTTS could not speak "{text}": {error}. It needs the internet; espeak does not.'
+        ) from error
+    with _file_in_memory() as path:
+        path.write_bytes(mp3.getvalue())
         try:
-            gTTS(text, lang=voice.language, timeout=GTTS_TIMEOUT_S).write_to_fp(mp3)
-        except (gTTSError, ValueError, AssertionError) as error:
+            return mp3.getvalue(), read_sound(path)
+        except InputError as error:
             raise InputError(
-                f'gTTS could not speak "{text}": {error}. It needs the internet; espeak does not.'
+                f'gTTS gave no sound for "{text}". Try again, or use espeak.'
             ) from error
-        if not mp3.tell():
-            raise InputError(f'gTTS gave no sound for "{text}". Try again, or use espeak.')
-        write_atomically(path, mp3.getvalue())
-    rate = RATE_HZ * rng.uniform(0.85, 1.15)
-    return np.asarray(soxr.resample(read_sound(path), rate, RATE_HZ), np.float32)

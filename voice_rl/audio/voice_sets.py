@@ -13,7 +13,7 @@ import yaml
 from voice_rl.audio.files import write_sound
 from voice_rl.audio.loudness import trimmed
 from voice_rl.audio.synthesis import Voice, espeak_variants
-from voice_rl.storage import BUNDLED
+from voice_rl.storage import BUNDLED, user_path
 
 _ACCENTS = ("en-us", "en-us", "en-gb", "en-gb-x-rp", "en-gb-scotland", "en-029", "en-us-nyc")
 _FLITE = [Voice("flite", name) for name in ("awb", "rms", "slt", "kal16")]
@@ -35,7 +35,7 @@ class Line:
 
     def record(self, root: Path) -> None:
         """Does nothing if the recording exists, so an interrupted set can be completed."""
-        target = root / self.path
+        target = user_path(root / self.path)
         if not target.exists():
             rng = np.random.default_rng(zlib.crc32(str(self.path).encode()))
             sound = self.voice.say(self.text + rng.choice([".", ".", "!", ""]), rng)

@@ -13,6 +13,8 @@ from voice_rl.progress import track
 
 def main(arguments: Namespace) -> Results:
     lines = guide_lines() if arguments.kind == "guide" else training_lines()
+    for voice in {line.voice for line in lines}:
+        voice.prepare()
     with ProcessPoolExecutor() as pool:
         recorded = pool.map(partial(Line.record, root=arguments.out), lines, chunksize=20)
         clips = sum(1 for _ in track(recorded, "Speaking", len(lines)))

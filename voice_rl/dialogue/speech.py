@@ -19,7 +19,7 @@ from voice_rl.dialogue.things import Thing
 from voice_rl.errors import InputError
 from voice_rl.folders import by_subfolder
 from voice_rl.settings import read_yaml, unknown
-from voice_rl.storage import BUNDLED
+from voice_rl.storage import BUNDLED, user_path
 
 LONGEST_S = 3.5  # of a description or a question, so that it fits `Home.hear` with its margins
 _LONGEST_FILE_S = 60
@@ -53,12 +53,19 @@ class Speech:
         self._described: dict[str, list[Path]] = {}
         self._asked: dict[str, list[Path]] = {}
         if source not in ("offline", "gtts"):
-            self._use_recordings(Path(source).expanduser(), things)
+            self._use_recordings(user_path(source), things)
         unsayable = [x.name for x in things if not re.search("[a-z0-9]", x.name)]
         if unsayable and language == "en" and not self._described:
             raise InputError(
                 f'An English voice cannot say "{unsayable[0]}". Pass --lang or --speech.'
             )
+        self._try_voices(things[0])
+
+    def _try_voices(self, thing: Thing) -> None:
+        """So that a voice that cannot speak is named before any long work."""
+        for voice in set(self._voices):
+            voice.prepare()
+        self.name(thing, np.random.default_rng(0))
 
     def _use_recordings(self, folder: Path, things: Sequence[Thing]) -> None:
         self._described = _recordings(folder / "things", [thing.name for thing in things])
@@ -136,7 +143,7 @@ def _offline_voices() -> list[Voice]:
 
 
 def _recordings(folder: Path, known: Sequence[str]) -> dict[str, list[Path]]:
-    paths = by_subfolder(folder, SUFFIXES) if folder.is_dir() else {}
+    paths = by_subfolder(folder, SUFFIXES) if user_path(folder).is_dir() else {}
     for name in paths.keys() - set(known):
         raise InputError(f'"{folder}": {unknown(folder.name[:-1], name, known)}')
     return paths
