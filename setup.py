@@ -13,7 +13,7 @@ NODES = [
     "partner",
 ]
 LEARNING = ["torch>=2.9", "scipy", "transformers>=5"]
-DIALOGUE = [*LEARNING, "torchvision", "pillow>=10.1"]
+DIALOGUE = [*LEARNING, "torchvision", "pillow>=11.1", "pi-heif>=1"]
 MESSAGES = ["std-msgs", "std-srvs", "geometry-msgs", "sensor-msgs", "nav-msgs", "diagnostic-msgs"]
 
 setup(

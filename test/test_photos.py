@@ -1,15 +1,18 @@
 """Photos and camera frames as people have them."""
 
 import io
+from pathlib import Path
 
 import numpy as np
 import pytest
 from PIL import Image
 
 from voice_rl.dialogue.camera import raw_frame
-from voice_rl.dialogue.photos import read_photo
+from voice_rl.dialogue.photos import open_photo, read_photo
 from voice_rl.dialogue.things import find_things
 from voice_rl.errors import InputError
+
+HEIC = Path(__file__).parent / "photos/turned.heic"  # stored on its side, as phones do
 
 
 @pytest.fixture(scope="module")
@@ -115,3 +118,32 @@ def test_camera_frames_with_padded_rows_decode(photo, encoding, encode):
     assert distance(raw_frame(encoding, 218, 224, rows.shape[1], rows.tobytes()), rgb) < 2.5
     with pytest.raises(InputError, match="malformed"):
         raw_frame(encoding, 218, 224, rows.shape[1], rows.tobytes()[:-1])
+
+
+@pytest.mark.parametrize("encoding", ["nv12", "nv21"])
+@pytest.mark.parametrize(
+    ("width", "height", "step"), [(224, 224, 224), (218, 222, 256), (217, 221, 512)]
+)
+def test_camera_frames_in_two_planes_decode(photo, encoding, width, height, step):
+    luma, chroma = np.moveaxis(packed_yuv(np.asarray(photo), True), 2, 0)
+    pairs = chroma[:height:2].reshape(-1, 112, 2)[..., :: 1 if encoding == "nv12" else -1]
+    planes = np.vstack([luma[:height], pairs.reshape(-1, 224)]).astype(np.uint8)
+    data = np.pad(planes, ((0, 0), (0, step - 224))).tobytes()
+    frame = raw_frame(encoding, width, height, step, data)
+    assert distance(frame, photo.crop((0, 0, width, height))) < 2.5
+    if height % 2 == 0:
+        assert raw_frame(encoding, width, height, len(data) // height, data) == frame
+    with pytest.raises(InputError, match="malformed"):
+        raw_frame(encoding, width, height, step, data[:-1])
+
+
+def test_a_phones_heic_photo_is_read_upright():
+    upright = Image.new("RGB", (128, 64), (40, 60, 200))
+    upright.paste((220, 40, 40), (0, 0, 64, 32))
+    assert distance(open_photo(HEIC, "it"), upright) < 2.5
+
+
+def test_a_heic_photo_cut_off_anywhere_is_named():
+    for size in range(0, HEIC.stat().st_size - 8, 7):
+        with pytest.raises(InputError, match="cut off"):
+            open_photo(io.BytesIO(HEIC.read_bytes()[:size]), "it")
