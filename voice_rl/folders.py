@@ -8,6 +8,7 @@ from collections.abc import Collection, Iterator
 from pathlib import Path
 
 from voice_rl.errors import InputError
+from voice_rl.storage import user_path
 
 
 def plain(name: str) -> str:
@@ -15,7 +16,7 @@ def plain(name: str) -> str:
 
 
 def files_in(folder: Path, suffixes: Collection[str]) -> list[Path]:
-    if not folder.is_dir():
+    if not (folder := user_path(folder)).is_dir():
         raise InputError(f'"{folder}" is not a folder.')
     try:
         return list(_walk(folder, suffixes, set()))
@@ -39,6 +40,7 @@ def _walk(folder: Path, suffixes: Collection[str], above: set[Path]) -> Iterator
 
 def by_subfolder(folder: Path, suffixes: Collection[str]) -> dict[str, list[Path]]:
     """The files in `folder/<name>/`, by plain name."""
+    folder = user_path(folder)
     paths: dict[str, list[Path]] = {}
     for path in files_in(folder, suffixes):
         name, *below = path.parts[len(folder.parts) :]

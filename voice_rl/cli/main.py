@@ -9,11 +9,11 @@ import math
 import os
 import sys
 from collections.abc import Callable, Sequence
-from pathlib import Path
 from typing import NoReturn
 
 from voice_rl import __version__
 from voice_rl.errors import InputError, naming_extras
+from voice_rl.storage import user_path
 
 _EXTRAS = {"run": "dialogue", "dialogue": "dialogue", "reproduce": "papers"}  # that bring torch
 
@@ -60,19 +60,19 @@ def _parser() -> argparse.ArgumentParser:
         if "words" in shared:
             add("--words", default="", help="the commands, like avanti=up,indietro=down,left")
         if "out" in shared:
-            add("--out", type=Path, required=True, help="the brain to write")
+            add("--out", type=user_path, required=True, help="the brain to write")
         if "seed" in shared:
             add("--seed", type=_at_least(0), default=0, help="makes the run repeatable")
         if "home" in shared:
             add(
                 "--talk",
-                type=Path,
+                type=user_path,
                 action="append",
                 default=[],
                 help="speech to ignore; may be repeated",
             )
-            add("--noise", type=Path, help="a folder of background sounds")
-            add("--rooms", type=Path, help="a folder of impulse responses")
+            add("--noise", type=user_path, help="a folder of background sounds")
+            add("--rooms", type=user_path, help="a folder of impulse responses")
         add("--json", action="store_true", help="print only JSON on standard output")
         return add
 
@@ -85,11 +85,11 @@ def _parser() -> argparse.ArgumentParser:
     add("files", nargs="+", metavar="FILE")
 
     add = command("eval", "Score a brain on streamed recordings.", "brain", "words")
-    add("folder", type=Path, metavar="DIR", help="recordings, as DIR/<word>/<name>")
+    add("folder", type=user_path, metavar="DIR", help="recordings, as DIR/<word>/<name>")
 
     add = command("teach", "Teach words by good and bad.", "out", "words", "seed")
     add("--brain", help="the brain to add to (default: --out if it exists, else the shipped one)")
-    add("--teacher", type=Path, metavar="DIR", help="let a script speak these recordings")
+    add("--teacher", type=user_path, metavar="DIR", help="let a script speak these recordings")
     add("--say", metavar="WORDS", help="let synthetic voices speak, like avanti=up,indietro=down")
     add("--lang", default="en", help="the language of --say")
     add(
@@ -99,12 +99,22 @@ def _parser() -> argparse.ArgumentParser:
         help="gtts sends the text to Google",
     )
     add("--utterances", type=_at_least(1), help="end after this many")
-    add("--actions", type=Path, metavar="YAML", help="further actions, as in config/actions.yaml")
+    add(
+        "--actions",
+        type=user_path,
+        metavar="YAML",
+        help="further actions, as in config/actions.yaml",
+    )
     add("--device", default="", help="the microphone's name")
 
     add = command("train", "Learn in the arena from recordings.", "out", "words", "seed", "home")
-    add("folder", type=Path, metavar="DIR", help="recordings, as DIR/<word>/<name>")
-    add("--also", type=Path, metavar="DIR", help="further recordings, heard a third of the time")
+    add("folder", type=user_path, metavar="DIR", help="recordings, as DIR/<word>/<name>")
+    add(
+        "--also",
+        type=user_path,
+        metavar="DIR",
+        help="further recordings, heard a third of the time",
+    )
     add("--ear", default="default", metavar="BRAIN", help="the brain whose ear to use")
     add(
         "--turns",
@@ -124,35 +134,41 @@ def _parser() -> argparse.ArgumentParser:
 
     add = command("voices", "Synthesize recordings.")
     add("kind", choices=["guide", "training"], help="a few voices for the guide, or many")
-    add("--out", type=Path, required=True, metavar="DIR")
+    add("--out", type=user_path, required=True, metavar="DIR")
 
     group("dialogue", "Talk about what a camera sees.")
     add = command("dialogue train", "Learn names and questions.", "photos", "out", "seed")
-    add("--noise", type=Path, help="a folder of background sounds")
-    add("--rooms", type=Path, help="a folder of impulse responses")
+    add("--noise", type=user_path, help="a folder of background sounds")
+    add("--rooms", type=user_path, help="a folder of impulse responses")
     add("--dialogues", type=_at_least(1), default=80_000, help="(default: %(default)s)")
 
     add = command("dialogue eval", "Score a brain on what it was not taught.", "photos", "seed")
     add("--brain", default="default", help="a path, or default")
 
     add = command("dialogue ask", "Answer one spoken question about two photos.")
-    add("left", type=Path, metavar="PHOTO")
-    add("right", type=Path, metavar="PHOTO")
-    add("question", type=Path, metavar="QUESTION", help="a sound file")
-    add("--out", type=Path, required=True, help="the sound file to write, such as answer.wav")
+    add("left", type=user_path, metavar="PHOTO")
+    add("right", type=user_path, metavar="PHOTO")
+    add("question", type=user_path, metavar="QUESTION", help="a sound file")
+    add("--out", type=user_path, required=True, help="the sound file to write, such as answer.wav")
     add("--brain", default="default", help="a path, or default")
     add("--colour", default="random", help="the preferred colour, like gold or '#ffd700'")
 
     group("reproduce", "Rerun a paper, beside our method.")
     add = command("reproduce navigation", "Egoshi and Shibata's figures.", "words", "seed")
-    add("data", type=Path, nargs="?", metavar="DATA", help="recordings (default: synthetic ones)")
-    add("--out", type=Path, required=True, metavar="DIR", help="run again to resume")
+    add(
+        "data",
+        type=user_path,
+        nargs="?",
+        metavar="DATA",
+        help="recordings (default: synthetic ones)",
+    )
+    add("--out", type=user_path, required=True, metavar="DIR", help="run again to resume")
     add("--seeds", type=_at_least(1), default=5, help="runs of ours (default: %(default)s)")
     add("--episodes", type=_at_least(1), default=50_000, help="of the published method")
 
     add = command("reproduce dialogue", "Toyoda and Shinozaki's results.", "seed", "speech")
     add("photos", nargs="?", default="drawn", metavar="DATA", help="photos (default: drawn ones)")
-    add("--out", type=Path, required=True, metavar="DIR", help="run again to resume")
+    add("--out", type=user_path, required=True, metavar="DIR", help="run again to resume")
     add(
         "--preset",
         choices=["quick", "small", "published"],
@@ -178,7 +194,9 @@ def main(argv: Sequence[str] | None = None) -> int:
         with naming_extras(_EXTRAS.get(arguments.command.split("_")[0], "train")):
             module = importlib.import_module(f"voice_rl.cli.{arguments.command}")
             for result, text in module.main(arguments):
-                print(json.dumps(result) if arguments.json else text, flush=True)
+                line = json.dumps(result) if arguments.json else text
+                # A file's name may hold bytes that are no text.
+                print(line.encode(errors="backslashreplace").decode(), flush=True)
                 if result.get("ok") is False:
                     return 1
     except InputError as error:

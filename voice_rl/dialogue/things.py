@@ -10,7 +10,7 @@ from voice_rl.dialogue.photos import SUFFIXES
 from voice_rl.errors import InputError
 from voice_rl.folders import by_subfolder, plain
 from voice_rl.settings import read_yaml, unknown
-from voice_rl.storage import BUNDLED
+from voice_rl.storage import BUNDLED, user_path
 
 MOST_THINGS = 40
 MOST_ATTRIBUTES = 20
@@ -25,7 +25,7 @@ class Thing:
 
 def find_things(photos: str | Path) -> list[Thing]:
     """Reads `photos/<thing>/`, or for `drawn` the drawn foods."""
-    folder = drawn_foods() if photos == "drawn" else Path(photos).expanduser()
+    folder = drawn_foods() if photos == "drawn" else user_path(photos)
     paths = by_subfolder(folder, SUFFIXES)
     if not 2 <= len(paths) <= MOST_THINGS:
         raise InputError(
@@ -33,7 +33,7 @@ def find_things(photos: str | Path) -> list[Thing]:
             "Lay them out as <thing>/<name>.jpg."
         )
     table = _read_attributes(BUNDLED / "foods.yaml")
-    if (own := folder / "things.yaml").exists():
+    if (own := user_path(folder / "things.yaml")).exists():
         given = _read_attributes(own)
         for name in given.keys() - paths.keys():
             raise InputError(f'"{own}": {unknown("folder", name, paths)}')

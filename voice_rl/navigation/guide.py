@@ -10,14 +10,14 @@ from voice_rl.audio.loudness import trimmed
 from voice_rl.audio.spectrum import STEP, Floats
 from voice_rl.navigation.recordings import find_words, read_clip, require_directions
 from voice_rl.navigation.scoring import hiss
-from voice_rl.storage import BUNDLED
+from voice_rl.storage import BUNDLED, user_path
 
 
 class Guide:
     """Speaks recordings into an endless stream. `voice` is `guide` (bundled) or a folder."""
 
     def __init__(self, voice: str | Path, rng: np.random.Generator, words: str = "") -> None:
-        folder = BUNDLED / "guide" if voice == "guide" else Path(voice).expanduser()
+        folder = BUNDLED / "guide" if voice == "guide" else user_path(voice)
         found = find_words(folder, words)
         require_directions(found)
         self._paths: dict[int, list[Path]] = {}

@@ -15,7 +15,7 @@ from safetensors import SafetensorError
 from safetensors.numpy import load_file, save
 
 from voice_rl.errors import InputError
-from voice_rl.storage import write_atomically
+from voice_rl.storage import user_path, write_atomically
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -30,9 +30,10 @@ class Folder:
     """
 
     def __init__(self, path: Path, settings: Mapping[str, object], outputs: Collection[str]):
+        path = user_path(path)
         self.path, self._outputs = path, {SETTINGS, *outputs}
         text = json.dumps(settings, indent=2) + "\n"
-        if os.path.isfile(path):  # noqa: PTH113 (Path.is_file raises where it may not look)
+        if path.is_file():
             raise InputError(f'"{path}" is a file. Give --out a folder.')
         if os.path.lexists(path / SETTINGS):
             self._require_same(json.loads(text))
