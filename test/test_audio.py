@@ -9,10 +9,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from voice_rl.audio import synthesis
-from voice_rl.audio.backlog import BacklogFilter
 from voice_rl.audio.files import encode_sound
 from voice_rl.audio.health import Health
 from voice_rl.audio.loudness import word_span
+from voice_rl.audio.pace import Pace
 from voice_rl.audio.spectrum import MEL_FILTERS, RATE_HZ, STEP, SpectrumStream, spectrum
 from voice_rl.audio.voice_sets import training_lines
 from voice_rl.errors import InputError
@@ -40,11 +40,33 @@ def test_a_word_is_found_beside_a_louder_click():
     assert word_span(sound) == (8000, 12800)
 
 
+def passes(pace, now_s, duration_s=0.04):
+    try:
+        pace.check(now_s, duration_s)
+    except InputError:
+        return False
+    return True
+
+
 def test_a_backlog_is_dropped_however_long_it_is():
-    backlog = BacklogFilter()
-    assert all(backlog.is_live(step * 0.04, 0.04) for step in range(25))
-    assert not any(backlog.is_live(6 + step * 0.004, 0.04) for step in range(125))
-    assert [backlog.is_live(6.5 + step * 0.04, 0.04) for step in range(25)][-15:] == [True] * 15
+    pace = Pace()
+    assert all(passes(pace, step * 0.04) for step in range(25))
+    assert not any(passes(pace, 6 + step * 0.004) for step in range(125))
+    assert [passes(pace, 6.5 + step * 0.04) for step in range(25)][-15:] == [True] * 15
+
+
+@pytest.mark.parametrize("rate_hz", [8000, 22_050, 32_000, 44_100, 48_000])
+def test_sound_at_another_rate_than_it_states_is_dropped_until_that_is_mended(rate_hz):
+    pace, times = Pace(), np.arange(0, 6, STEP / rate_hz)
+    assert not any([passes(pace, now_s) for now_s in times][len(times) // 2 :])
+    assert all([passes(pace, 6 + step * 0.04) for step in range(100)][80:])
+
+
+@given(st.sampled_from([0.01, 0.04, 0.2]), st.integers(0, 100))
+def test_jitter_is_not_taken_for_another_rate(duration_s, seed):
+    pace, late_s = Pace(), np.random.default_rng(seed).uniform(0, 0.2, 300)
+    times = np.maximum.accumulate(np.arange(300) * duration_s + late_s)
+    assert all(passes(pace, now_s, duration_s) for now_s in times)
 
 
 @pytest.mark.parametrize(("gain", "word"), [(0, "silent"), (20, "clipping"), (1, "")])

@@ -107,7 +107,7 @@ def test_a_preset_saved_on_windows_works_and_a_misspelt_one_is_named(tmp_path):
 
 
 def test_only_the_simulated_robot_falls_to_the_guide_without_a_microphone(monkeypatch):
-    monkeypatch.setattr("voice_rl.nodes.graphs.has_microphone", lambda: False)
+    monkeypatch.setattr("voice_rl.nodes.graphs.why_no_microphone", lambda: "there is none")
     assert "guide" in describe("nav_sim", {}).voice
     assert "guide" not in describe("robot", {"voice": "auto"}).voice
 

@@ -10,7 +10,8 @@ import threading
 import time
 from pathlib import Path
 
-from voice_rl.nodes.graphs import PRIVATE_ENVIRONMENT, describe
+from voice_rl.nodes.graphs import describe
+from voice_rl.nodes.privacy import private_environment
 
 RIG = Path(__file__).resolve().parent
 os.environ["ROS_AUTOMATIC_DISCOVERY_RANGE"] = "LOCALHOST"
@@ -95,7 +96,7 @@ def separately(name, arguments, environment=None, without=""):
                 node.name,
                 *graph.ros_arguments(node),
             ]
-            private = PRIVATE_ENVIRONMENT if node.private else {}
+            private = private_environment() if node.private else {}
             programs[node.name] = stack.enter_context(
                 Program(command, {**(environment or {}), **private})
             )

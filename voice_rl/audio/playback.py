@@ -10,6 +10,9 @@ import numpy as np
 from voice_rl.audio.files import stream_sound
 from voice_rl.audio.spectrum import RATE_HZ, STEP, Floats
 
+# In place of digital silence inside the file, which would pass for a muted microphone.
+_HUSH = np.random.default_rng(0).standard_normal(STEP, np.float32) * np.float32(3 / 32768)
+
 
 class Playback:
     """Gives a second of silence, the file, and then silence for ever."""
@@ -28,4 +31,4 @@ class Playback:
             self._pending = np.concatenate([self._pending, tail])
             return self.sound()
         step, self._pending = self._pending[:STEP], self._pending[STEP:]
-        return step
+        return step if self.steps_since_end or abs(step).max() > 2 / 32768 else _HUSH

@@ -7,7 +7,7 @@ from concurrent.futures import Future, ThreadPoolExecutor
 import numpy as np
 import soxr
 
-from voice_rl.audio.microphone import find_device, portaudio
+from voice_rl.audio.devices import find_device, look_again, portaudio
 from voice_rl.audio.spectrum import RATE_HZ, Floats
 from voice_rl.errors import InputError
 
@@ -33,20 +33,33 @@ class Speaker:
         if len(self._waiting) < _MOST_WAITING:
             self._waiting.append(self._player.submit(self._play, samples))
 
+    def look(self) -> None:
+        """Looks for a speaker that was missing."""
+        if self.fault and all(sound.done() for sound in self._waiting):
+            self._waiting = [self._player.submit(self._play, np.zeros(1, np.float32))]
+
     def close(self) -> None:
         self._player.shutdown(cancel_futures=True)
 
     def _play(self, samples: Floats) -> None:
         try:
-            sounddevice, device = portaudio(), find_device(self._name, "output")
+            try:
+                self._write(samples)
+            except InputError:
+                look_again()  # It may have been plugged in since, or in another socket.
+                self._write(samples)
+            self.fault = ""
         except InputError as error:
             self.fault = str(error)
-            return
+
+    def _write(self, samples: Floats) -> None:
+        sounddevice, device = portaudio(), find_device(self._name, "output")
         rate, channels = device["default_samplerate"], min(device["max_output_channels"], 2)
         sound = np.repeat(soxr.resample(samples, RATE_HZ, rate)[:, None], channels, 1)
         try:
             with sounddevice.OutputStream(rate, 0, device["index"], channels, "float32") as stream:
                 stream.write(sound)
-            self.fault = ""
         except sounddevice.PortAudioError as error:
-            self.fault = f'The speaker "{device["name"]}" will not play ({error.args[0]}).'
+            raise InputError(
+                f'The speaker "{device["name"]}" will not play ({error.args[0]}).'
+            ) from error

@@ -9,8 +9,9 @@ import sys
 import time
 from argparse import Namespace
 
+from voice_rl.audio.devices import portaudio
 from voice_rl.audio.health import Health
-from voice_rl.audio.microphone import Microphone, portaudio
+from voice_rl.audio.microphone import Microphone
 from voice_rl.cli import Results
 from voice_rl.errors import InputError
 from voice_rl.navigation.brain import Brain

@@ -26,12 +26,14 @@ def main(arguments: Namespace) -> Results:
     graph = describe(arguments.graph, dict(item.split(":=", 1) for item in arguments.arguments))
     from voice_rl.nodes.together import together
 
-    with together(graph) as running:
-        print(f"Ready. The voice is {graph.voice}.", file=sys.stderr, flush=True)
+    with together(graph, quiet=sys.stderr.isatty()) as running:
+        ready = f"Ready. The voice is {graph.voice}. Topics are in {graph.namespace}."
+        print(*graph.remarks, ready, sep="\n", file=sys.stderr, flush=True)
         _attend(running, graph, arguments.seconds)
     result, text = (_talked if "dialogue" in running.nodes else _steered)(running.nodes)
     if (keeper := running.learner.keeper) and keeper.path.exists():
         text += f" The brain is in {keeper.path}."
+        text += f" As it was before, it is in {keeper.backup}." if keeper.backup else ""
     yield dict(zip(("goals", "episodes", "commands"), result, strict=True)), text
 
 
@@ -52,7 +54,6 @@ def _talked(nodes: dict[str, Any]) -> tuple[tuple[int, int, int], str]:
 def _attend(running: Together, graph: Graph, seconds: float | None) -> None:
     """Until Ctrl-C, the time is up, or with no time given a sound file has been played."""
     end_s = time.monotonic() + (math.inf if seconds is None else seconds)
-    playback = getattr(running.nodes.get("audio_capture"), "playback", None)
     with contextlib.ExitStack() as stack:
         view = None
         if sys.stderr.isatty():
@@ -60,7 +61,7 @@ def _attend(running: Together, graph: Graph, seconds: float | None) -> None:
 
             view = stack.enter_context(live_view(running, graph))
         while running.wait(0.1) and time.monotonic() < end_s:
-            if seconds is None and playback and playback.steps_since_end > _AFTER_FILE_STEPS:
+            if seconds is None and running.sound.get("steps_since_end", 0) > _AFTER_FILE_STEPS:
                 return
             if view:
                 view()

@@ -40,14 +40,13 @@ def _view(running: Together, graph: Graph) -> Table:
     beside, lines = (_talking if "dialogue" in nodes else _steering)(nodes)
     lines = [
         f"Voice    {graph.voice}",
-        f"Level    {terminal.level_bar(nodes['featurizer'].health.peak_db)}",
+        f"Level    {terminal.level_bar(running.sound['peak_db'])}",
         *lines,
         "g: good   b: bad   " * bool(running.learner.keeper) + "Ctrl-C: quit\n",
     ]
     status = Text("\n".join(lines))
-    for node in nodes.values():
-        for trouble in node.diagnostics.troubles if hasattr(node, "diagnostics") else ():
-            status.append(f"\n{trouble}", "yellow")
+    for trouble in [*graph.remarks, *running.troubles]:
+        status.append(f"\n{trouble}", "yellow")
     view = Table.grid(padding=(0, 2))
     view.add_row(*beside, status)
     return view

@@ -42,10 +42,13 @@ class Limits:
 
 
 class Drive:
-    """Times are seconds on any steady clock."""
+    """Times are seconds on the robot's clock.
+
+    New `limits` can slow or shorten the move under way, but never add to it.
+    """
 
     def __init__(self, limits: Limits) -> None:
-        self.limits = limits
+        self.limits = self._given = limits
         self._action: Action | None = None
         self._guess = False
         self._velocity = STILL
@@ -56,6 +59,11 @@ class Drive:
     def moving(self) -> bool:
         return self._action is not None
 
+    @property
+    def duration_s(self) -> float:
+        """Of the move under way."""
+        return min(self._duration_s(self._given), self._duration_s(self.limits))
+
     def start(self, action: Action, now_s: float, guess: bool = False) -> None:
         if not action.moves:
             self.stop()
@@ -63,14 +71,15 @@ class Drive:
         if not self.moving:
             self._updated_s = now_s - 1 / RATE_HZ
         self._action, self._guess, self._began_s = action, guess, now_s
+        self._given = self.limits
 
-    def stop(self) -> None:
-        self._action, self._velocity, self._zeros_due = None, STILL, ZEROS
+    def stop(self, zeros: int = ZEROS) -> None:
+        self._action, self._velocity, self._zeros_due = None, STILL, zeros
 
     def velocity(self, now_s: float) -> Velocity | None:
         """What to publish now. None while idle, so that others can use the base."""
-        if self._action and now_s - self._began_s >= self._duration_s(self._action):
-            self.stop()
+        if self._action and (now_s - self._began_s >= self.duration_s or now_s < self._updated_s):
+            self.stop()  # It is over, or the clock has been set back.
         if self._action:
             elapsed_s, self._updated_s = min(now_s - self._updated_s, 2 / RATE_HZ), now_s
             self._velocity = self._ramped(self._target(self._action), elapsed_s)
@@ -80,21 +89,19 @@ class Drive:
             return STILL
         return None
 
-    def _duration_s(self, action: Action) -> float:
-        limits = self.limits
+    def _duration_s(self, limits: Limits) -> float:
         if self._guess:
             return min(limits.hold_s, limits.longest_s, 1.0)
-        return min(
-            math.inf if limits.continuous else limits.hold_s * action.holds, limits.longest_s
-        )
+        holds = self._action.holds if self._action else 0.0
+        return min(math.inf if limits.continuous else limits.hold_s * holds, limits.longest_s)
 
     def _target(self, action: Action) -> Velocity:
-        limits, share = self.limits, GUESS_SPEED if self._guess else 1.0
-        if limits.base == "differential":
-            return Velocity(
-                action.y * limits.speed * share, 0.0, -action.x * limits.turn_speed * share
-            )
-        speed = limits.speed * share / max(math.hypot(action.x, action.y), 1.0)
+        share = GUESS_SPEED if self._guess else 1.0
+        speed = min(self._given.speed, self.limits.speed) * share
+        if self.limits.base == "differential":
+            turn_speed = min(self._given.turn_speed, self.limits.turn_speed) * share
+            return Velocity(action.y * speed, 0.0, -action.x * turn_speed)
+        speed /= max(math.hypot(action.x, action.y), 1.0)
         return Velocity(action.y * speed, -action.x * speed)
 
     def _ramped(self, target: Velocity, elapsed_s: float) -> Velocity:

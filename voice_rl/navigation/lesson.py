@@ -7,7 +7,7 @@ from collections import deque
 
 from voice_rl.navigation.actions import Action
 from voice_rl.navigation.arbiter import Command
-from voice_rl.navigation.memory import IGNORE, TaughtMemory, Try
+from voice_rl.navigation.memory import HINT, IGNORE, TaughtMemory, Try
 
 REACTION_S = 0.2  # Nobody judges a move sooner, so such a reward is for the command before.
 PATIENCE_S = 10.0
@@ -21,6 +21,7 @@ class Lesson:
         self._memory = memory
         self._issued: deque[tuple[float, Command]] = deque(maxlen=2)
         self._judged: list[tuple[Command, list[Try], set[str]]] = []
+        self._hinted: Command | None = None
         self.known: set[str] = set()  # actions that it was sure of, and right about, last time
 
     @property
@@ -30,8 +31,11 @@ class Lesson:
     def issued(self, command: Command, now_s: float) -> None:
         self._issued.append((now_s, command))
 
-    def reward(self, reward: float, now_s: float) -> bool:
-        """Only the sign counts. Returns whether a command was waiting for it."""
+    def reward(self, reward: float, now_s: float, hint: bool = False) -> bool:
+        """Only the sign counts. Returns whether a command was waiting for it.
+
+        A `hint` counts only for a guess, and leaves that open to a person's reward.
+        """
         candidates = list(self._issued)
         if candidates and now_s - candidates[-1][0] >= REACTION_S:
             candidates = candidates[-1:]  # The command before the last has had its chance.
@@ -43,7 +47,13 @@ class Lesson:
         if not waiting or not reward or not math.isfinite(reward):
             return False
         command = waiting[0]
-        self._learn(command, {command.action.name: math.copysign(1.0, reward)})
+        if not hint:
+            self._learn(command, {command.action.name: math.copysign(1.0, reward)})
+        elif command.guess and command.recall and command is not self._hinted:
+            self._hinted = command
+            self._memory.learn(command.recall, {command.action.name: math.copysign(HINT, reward)})
+        else:
+            return False
         return True
 
     def show(self, action: Action | None) -> bool:

@@ -21,6 +21,9 @@ from voice_rl.navigation.warping import Templates, directions
 
 IGNORE = ""  # in place of an action's name: the word has been forgotten
 MOST_TRIES = 5000
+# The size of a reward from an arena that cannot know what a person meant. Such a try votes as any
+# other does, but only on words that the actor and the other tries have no answer to.
+HINT = 0.5
 
 # Distances between utterances: 0 for the same sound, about 0.8 for unrelated words.
 SAME = 0.35  # Nearer than this is no nearer.
@@ -69,6 +72,7 @@ class Recall:
     features: np.ndarray
     votes: Mapping[str, float]
     margins: Mapping[str, float]  # above zero where it is sure that it has heard this word
+    without_hints: Recall | None = None  # if there are any
 
     def sureness(self, action: str) -> float:
         """From 0 to 1. It acts from one half up."""
@@ -91,18 +95,30 @@ class TaughtMemory:
         self.tries[:] = tries
         self._templates = Templates([one.directions for one in tries]) if tries else None
         self._names = np.array([one.action for one in tries], object)
-        self._rewards = np.array([one.reward for one in tries])
+        rewards = np.array([one.reward for one in tries])
+        self._hints = abs(rewards) == HINT
+        self._rewards = np.where(self._hints, np.sign(rewards), rewards)
 
     def recall(self, utterance: Utterance) -> Recall:
         unit = directions(utterance.features)
         features = np.rint(unit * 127 / (np.abs(unit).max(1, keepdims=True) + 1e-9)).astype(np.int8)
         distances = self._distances(unit)
+        without_hints = None
+        if self._hints.any():
+            without_hints = Recall(features, *self._weigh(utterance, distances, ~self._hints))
+        return Recall(features, *self._weigh(utterance, distances, slice(None)), without_hints)
+
+    def _weigh(
+        self, utterance: Utterance, distances: Floats, tries: np.ndarray | slice
+    ) -> tuple[dict[str, float], dict[str, float]]:
+        """The votes and margins of some of the tries."""
+        distances, names, rewards = distances[tries], self._names[tries], self._rewards[tries]
         weights = np.exp(np.minimum(SAME - distances, 0) / SOFTNESS)
         votes = {}
-        for action in set(self._names[distances < NEAR]):
-            voters = np.flatnonzero((self._names == action) & (distances < NEAR))[::-1]
+        for action in set(names[distances < NEAR]):
+            voters = np.flatnonzero((names == action) & (distances < NEAR))[::-1]
             newer = np.cumsum(weights[voters]) - weights[voters]
-            votes[action] = float(self._rewards[voters] @ (weights[voters] * FADING**newer))
+            votes[action] = float(rewards[voters] @ (weights[voters] * FADING**newer))
 
         # Noise or a strange voice takes an utterance further from all words, so that is forgiven.
         length = np.linalg.norm(utterance.features, axis=1).mean()
@@ -110,19 +126,25 @@ class TaughtMemory:
         limit = SURE + MUFFLING * (CLEAR - clarity) - WARINESS * utterance.amid_talk
         margins = {}
         for action, vote in votes.items():
-            ours = self._names == action
-            others = distances[~ours & (self._rewards > 0)]
+            ours = names == action
+            others = distances[~ours & (rewards > 0)]
             typical = (others.sum() + UNRELATED_TRIES * UNRELATED) / (len(others) + UNRELATED_TRIES)
             rival = np.clip(_closeness(others), *RIVAL_RANGE) if len(others) else RIVAL
             contrast = TYPICAL_WEIGHT * (typical - UNRELATED) + RIVAL_WEIGHT * (rival - RIVAL)
-            agreeing = distances[ours & (self._rewards * vote > 0)]
+            agreeing = distances[ours & (rewards * vote > 0)]
             margins[action] = float(limit + contrast - _closeness(agreeing))
-        return Recall(features, votes, margins)
+        return votes, margins
 
     def choose(
         self, recall: Recall, proposal: Action | None, learning: bool
     ) -> tuple[Action | None, bool]:
         """The action for an utterance, given the actor's proposal, and whether it is a guess."""
+        for view in (recall.without_hints, recall):
+            if view and (action := self._known(view, proposal)):
+                return action, False
+        return (self._guess(recall.votes), True) if learning else (None, False)
+
+    def _known(self, recall: Recall, proposal: Action | None) -> Action | None:
         votes, margins = recall.votes, recall.margins
         best = max(sorted(votes), key=lambda name: votes[name], default=IGNORE)
         sure = recall.sureness(best) >= 0.5
@@ -130,10 +152,8 @@ class TaughtMemory:
             # A taught word that merely resembles a shipped one must not take it over.
             punished = votes.get(proposal.name, 0) < 0 < margins[proposal.name]
             if not punished and not (sure and margins[best] > OVERRIDING):
-                return proposal, False
-        if sure and best != IGNORE:
-            return self._actions[best], False
-        return (self._guess(votes), True) if learning else (None, False)
+                return proposal
+        return self._actions[best] if sure and best != IGNORE else None
 
     def learn(self, recall: Recall, rewards: Mapping[str, float], replacing: bool = False) -> None:
         """Adds a try for each action. `replacing` first drops what this word was taught before."""

@@ -1,15 +1,17 @@
-"""The nodes as programs: `ros2 run voice_rl NODE`, or `python -m voice_rl.nodes NODE`."""
+"""The nodes as programs: `ros2 run voice_rl NODE`, or `python -m voice_rl.nodes NODE[,NODE]`."""
 
+import os
 import sys
 from pathlib import Path
 
 
-def main(name: str = "") -> int:
+def main(names: str = "") -> int:
+    parent = os.getppid()
     try:
-        from voice_rl.nodes.runner import run_alone
+        from voice_rl.nodes.program import run_program
     except KeyboardInterrupt:  # The graph was ended while this node was still starting.
         return 0
-    return run_alone(name or Path(sys.argv[0]).name)
+    return run_program((names or Path(sys.argv[0]).name).split(","), parent)
 
 
 if __name__ == "__main__":

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from pathlib import Path
 from typing import Any
 
 from std_msgs.msg import Int16MultiArray
@@ -13,19 +12,21 @@ from voice_rl.audio.playback import Playback
 from voice_rl.audio.spectrum import STEP_S, Floats
 from voice_rl.nodes.base import VoiceNode
 from voice_rl.nodes.diagnostics import STEADY, Diagnostics, Report
-from voice_rl.nodes.messages import PUBLISH, from_samples
+from voice_rl.nodes.messages import from_samples
+from voice_rl.nodes.sound_topics import SoundPublisher
+from voice_rl.storage import user_path
 
 
 class AudioCaptureNode(VoiceNode):
     def __init__(self, **options: Any) -> None:
         super().__init__("audio_capture", **options)
-        self._audio = self.create_publisher(Int16MultiArray, "audio", PUBLISH)
+        self._audio = SoundPublisher(self, Int16MultiArray, "audio")
         self._health = Health()
         self._microphone: Microphone | None = None
         self.playback: Playback | None = None
         self._playing = False
         if self.settings.file:
-            self.playback = Playback(Path(self.settings.file).expanduser())
+            self.playback = Playback(user_path(self.settings.file))
             self.create_timer(STEP_S, self._play, clock=STEADY)
         else:
             self._microphone = Microphone(
@@ -37,9 +38,12 @@ class AudioCaptureNode(VoiceNode):
     def close(self) -> None:
         if self._microphone:
             self._microphone.close()
+        self._audio.close()
 
     def _play(self) -> None:
-        self._playing = self._playing or self.has_audience(self._audio)
+        self._playing = (
+            self._playing or self._audio.connected() or self.has_audience(self._audio.topic)
+        )
         if self.playback and self._playing:
             self._publish(self.playback.sound())
 

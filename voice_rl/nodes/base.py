@@ -14,13 +14,14 @@ from rcl_interfaces.msg import (
 )
 from rclpy.node import Node
 from rclpy.parameter import Parameter
+from rclpy.utilities import get_rmw_implementation_identifier
 
 from voice_rl.errors import InputError
 from voice_rl.nodes.parameters import PARAMETERS
+from voice_rl.nodes.privacy import require_private
 from voice_rl.settings import checked, constraint, unknown
 
 _AUDIENCE_WAIT_S = 5.0
-_LOADING_WAIT_S = 120.0  # A featurizer is there, and whatever listens to it may be loading models.
 
 
 class VoiceNode(Node):
@@ -40,6 +41,12 @@ class VoiceNode(Node):
             values[key] = checked(field, given[key].value if key in given else field.default)
             self.declare_parameter(key, values[key], _descriptor(field), ignore_override=True)
         self.settings: Any = PARAMETERS[name](**values)
+        if values.get("private"):
+            try:
+                require_private(get_rmw_implementation_identifier())
+            except InputError:
+                self.destroy_node()  # Or the middleware leaves its shared memory behind.
+                raise
         self.add_on_set_parameters_callback(self._on_parameters)
 
     def settings_changed(self) -> None:
@@ -51,8 +58,9 @@ class VoiceNode(Node):
     def has_audience(self, audio: Any) -> bool:
         """Whether recorded sound would be heard by now, or there is no point in waiting."""
         listening = audio.get_subscription_count() and self.count_subscribers("spectrum")
-        wait_s = _LOADING_WAIT_S if self.count_publishers("spectrum") else _AUDIENCE_WAIT_S
-        return bool(listening) or time.monotonic() - self._started_s > wait_s
+        if self.count_publishers("spectrum"):  # What will listen to that may be loading models.
+            return bool(listening)
+        return time.monotonic() - self._started_s > _AUDIENCE_WAIT_S
 
     def _on_parameters(self, parameters: list[Parameter]) -> SetParametersResult:
         ours = [parameter for parameter in parameters if parameter.name in self._fields]

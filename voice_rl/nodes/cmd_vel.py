@@ -1,54 +1,118 @@
-"""Publishes `cmd_vel` in the type that the base takes."""
+"""Publishes `cmd_vel`, and knows who else is on that topic."""
 
 from __future__ import annotations
 
-from geometry_msgs.msg import Twist, TwistStamped
+from typing import Any
 
-from voice_rl.navigation.drive import STILL, Velocity
+from geometry_msgs.msg import Twist, TwistStamped
+from rclpy.node import NodeNameNonExistentError
+
+from voice_rl.navigation.drive import Velocity
 from voice_rl.nodes.base import VoiceNode
-from voice_rl.nodes.diagnostics import STEADY
 from voice_rl.nodes.messages import PUBLISH, from_velocity
 
 SURVEY_S = 0.5
+_TYPES = {"Twist": Twist, "TwistStamped": TwistStamped}
 _ONLOOKERS = ("_", "rqt", "rosbag2")  # They take on whatever type is published.
+_NAMELESS = ("_NODE_NAME_UNKNOWN_", "_CREATED_BY_BARE_DDS_APP_")
+_PARTICIPANT_BYTES = 12  # of an endpoint's identity, which all that one process has share
 
 
 class CmdVel:
     def __init__(self, node: VoiceNode) -> None:
-        self._node, self._moving = node, False
-        self._type = TwistStamped if node.settings.twist == "stamped" else Twist
-        self._publisher = node.create_publisher(self._type, "cmd_vel", PUBLISH)
-        node.create_timer(SURVEY_S, self._survey, clock=STEADY)
+        self._node, self._settled = node, False
+        self.kind = "TwistStamped" if node.settings.twist == "stamped" else "Twist"
+        self._publisher = node.create_publisher(_TYPES[self.kind], "cmd_vel", PUBLISH)
+        self.topic: str = self._publisher.topic_name
 
     @property
     def subscribers(self) -> int:
         return int(self._publisher.get_subscription_count())
 
-    def bases(self) -> set[str]:
+    def bases(self) -> frozenset[str]:
         """The subscribers that a message would reach now, by their DDS identity."""
-        return set(self._listening().get(self._type.__name__, ()))
+        return frozenset(bytes(x.endpoint_gid).hex() for x in self._listening().get(self.kind, ()))
 
     def publish(self, velocity: Velocity) -> None:
-        self._moving, message = velocity != STILL, from_velocity(velocity)
-        if self._type is TwistStamped:
+        message = from_velocity(velocity)
+        if self.kind == "TwistStamped":
             message = TwistStamped(twist=message)
             message.header.stamp = self._node.get_clock().now().to_msg()
             message.header.frame_id = self._node.settings.frame_id
         self._publisher.publish(message)
 
-    def _listening(self) -> dict[str, list[str]]:
-        found: dict[str, list[str]] = {}
-        for one in self._node.get_subscriptions_info_by_topic(self._publisher.topic_name):
-            if one.node_name == "_NODE_NAME_UNKNOWN_" or not one.node_name.startswith(_ONLOOKERS):
-                kind = one.topic_type.rpartition("/")[2]
-                found.setdefault(kind, []).append(bytes(one.endpoint_gid).hex())
+    def switch_to(self, kind: str) -> None:
+        if kind != self.kind and kind in _TYPES:
+            self._node.destroy_publisher(self._publisher)
+            self._publisher = self._node.create_publisher(_TYPES[kind], "cmd_vel", PUBLISH)
+            self.kind = kind
+
+    def match_the_base(self) -> None:
+        """Where both types are taken, the base is who has odometry, or else who was there first."""
+        if not (found := self._listening()):
+            return
+        if len(found) > 1:
+            odom = self._node.get_publishers_info_by_topic(self._node.resolve_topic_name("odom"))
+            wheeled = set(map(_process, odom))
+            found = {k: x for k, x in found.items() if wheeled & set(map(_process, x))} or found
+        if not (self._settled and self.kind in found):
+            self.switch_to("TwistStamped" if "TwistStamped" in found else "Twist")
+        self._settled = True
+
+    def mismatch(self) -> str:
+        """Names the subscribers that take the other type."""
+        deaf = [one for kind, x in self._listening().items() if kind != self.kind for one in x]
+        names = ", ".join(sorted(map(_name, deaf)))
+        way_out = "If that is the base, pass twist:=plain or twist:=stamped."
+        return f"{self.topic} carries {self.kind}, which {names} cannot take. {way_out}" * bool(
+            deaf
+        )
+
+    def rivalry(self) -> str:
+        """Names whoever else reaches the base, on this topic or beyond a multiplexer."""
+        node = self._node
+        watchdog = node.get_publishers_info_by_topic(node.resolve_topic_name("watchdog/guarding"))
+        topics = {self.topic: [node.get_fully_qualified_name(), *map(_name, watchdog)]}
+        for one in self._listening().get(self.kind, ()):
+            topics = {topic: [_name(one)] for topic in self._passed_on_by(one)} | topics
+        for topic, rightful in topics.items():
+            names = sorted(map(_name, node.get_publishers_info_by_topic(topic)))
+            for name in set(rightful) & set(names):
+                names.remove(name)
+            if names:
+                return (
+                    f"{', '.join(names)} can publish straight to the base on {topic}, "
+                    "where a stop cannot overrule it. Put twist_mux in between."
+                )
+        return ""
+
+    def _passed_on_by(self, one: Any) -> list[str]:
+        try:
+            topics = self._node.get_publisher_names_and_types_by_node(
+                one.node_name, one.node_namespace
+            )
+        except (NodeNameNonExistentError, RuntimeError):  # It has just left, or is no ROS node.
+            return []
+        return [topic for topic, kinds in topics if _kind(kinds[0]) in _TYPES]
+
+    def _listening(self) -> dict[str, list[Any]]:
+        found: dict[str, list[Any]] = {}
+        for one in self._node.get_subscriptions_info_by_topic(self.topic):
+            onlooker = one.node_name.startswith(_ONLOOKERS) and one.node_name not in _NAMELESS
+            if not onlooker and _kind(one.topic_type) in _TYPES:
+                found.setdefault(_kind(one.topic_type), []).append(one)
         return found
 
-    def _survey(self) -> None:
-        if self._node.settings.twist != "auto" or self._moving or not (found := self._listening()):
-            return
-        wanted = TwistStamped if "TwistStamped" in found else Twist
-        if wanted is not self._type:
-            self._node.destroy_publisher(self._publisher)
-            self._type = wanted
-            self._publisher = self._node.create_publisher(wanted, "cmd_vel", PUBLISH)
+
+def _kind(topic_type: str) -> str:
+    return topic_type.rpartition("/")[2]
+
+
+def _name(endpoint: Any) -> str:
+    if endpoint.node_name in _NAMELESS:
+        return "a program with no name"
+    return f"{endpoint.node_namespace.rstrip('/')}/{endpoint.node_name}"
+
+
+def _process(endpoint: Any) -> bytes:
+    return bytes(endpoint.endpoint_gid[:_PARTICIPANT_BYTES])

@@ -5,41 +5,36 @@ from __future__ import annotations
 import io
 import time
 from functools import partial
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 from rclpy.qos import QoSProfile, ReliabilityPolicy
 from rclpy.time import Time
 from sensor_msgs.msg import CompressedImage, Image
-from std_msgs.msg import ColorRGBA, Float32, Int16MultiArray
+from std_msgs.msg import ColorRGBA, Int16MultiArray
 
 from voice_rl.dialogue.brain import DialogueBrain
 from voice_rl.dialogue.camera import raw_frame
 from voice_rl.dialogue.conversation import Conversation, Shot, parse_colour
 from voice_rl.dialogue.photos import open_photo
 from voice_rl.errors import InputError
-from voice_rl.keeper import Keeper
-from voice_rl.nodes.base import VoiceNode
-from voice_rl.nodes.diagnostics import STEADY, Diagnostics, Report
-from voice_rl.nodes.messages import PUBLISH, SUBSCRIBE, age_s, from_samples, to_frames
+from voice_rl.nodes.clock import RobotClock
+from voice_rl.nodes.diagnostics import STEADY, Report
+from voice_rl.nodes.learning import LearningNode
+from voice_rl.nodes.messages import PUBLISH, age_s, from_samples, to_frames
+from voice_rl.nodes.sound_topics import SoundSubscription
 
 # Looking and learning hold this node up for a moment, and no sound may be lost meanwhile.
 _PATIENT = QoSProfile(depth=32, reliability=ReliabilityPolicy.BEST_EFFORT)
 
 
-class DialogueNode(VoiceNode):
+class DialogueNode(LearningNode):
     def __init__(self, **options: Any) -> None:
-        super().__init__("dialogue", **options)
+        super().__init__("dialogue", DialogueBrain.load, **options)
+
+    def set_up(self, brain: DialogueBrain) -> None:
         settings = self.settings
         liked = parse_colour(settings.colour, np.random.default_rng())
-        self.keeper: Keeper[DialogueBrain] | None = None
-        if settings.learn:
-            out = Path(settings.out) if settings.out else None
-            self.keeper = Keeper(DialogueBrain.load, settings.brain, out)
-            self.get_logger().info(f'What is learned is saved in "{self.keeper.path}".')
-            self.create_subscription(Float32, "reward", self._on_reward, SUBSCRIBE)
-        brain = self.keeper.brain if self.keeper else DialogueBrain.load(settings.brain)
         cameras = [
             topic.rstrip("/") for topic in (settings.camera, settings.second_camera) if topic
         ]
@@ -50,18 +45,20 @@ class DialogueNode(VoiceNode):
         )
         self.conversation.warm_up()
         self.answers, self.last_answer = 0, ""
+        self._time = RobotClock(self)
+        self._shots: dict[int, Shot] = {}  # dated on that clock
         self._cameras = [self._watch(index, topic, False) for index, topic in enumerate(cameras)]
         self.create_timer(1.0, self._match_cameras, clock=STEADY)
         self._speech = self.create_publisher(Int16MultiArray, "speech", PUBLISH)
         colour = self.create_publisher(ColorRGBA, "dialogue/colour", PUBLISH)
         told = ColorRGBA(**dict(zip("rgb", liked.tolist(), strict=True)), a=1.0)
         self.create_timer(1.0, partial(colour.publish, told), clock=STEADY)
-        self.diagnostics = Diagnostics(self, self._reports)
-        self.create_subscription(Image, "spectrum", self._on_spectrum, _PATIENT)
+        self.learn_from("reward", self.conversation.reward)
+        self._spectrum = SoundSubscription(self, Image, "spectrum", self._on_spectrum, _PATIENT)
 
     def close(self) -> None:
-        if self.keeper:
-            self.keeper.close()
+        self._spectrum.close()
+        super().close()
 
     def _watch(self, index: int, topic: str, reliably: bool) -> Any:
         kind = CompressedImage if topic.endswith("/compressed") else Image
@@ -87,15 +84,23 @@ class DialogueNode(VoiceNode):
             decode = partial(raw_frame, *shape, image.data)
         else:
             decode = partial(open_photo, io.BytesIO(image.data), "the camera's frame")
-        self.conversation.shots[index] = Shot(time.monotonic() - waited_s, decode)
+        self._shots[index] = Shot(self._time.now_s() - waited_s, decode)
+
+    def _date_shots(self) -> float:
+        """Hands the pictures over, as old as the robot's clock has them. Returns the real time."""
+        now_s, robot_s = time.monotonic(), self._time.now_s()
+        for index, shot in self._shots.items():
+            self.conversation.shots[index] = shot._replace(taken_s=shot.taken_s - robot_s + now_s)
+        return now_s
 
     def _on_spectrum(self, image: Image) -> None:
         try:
+            self._spectrum.require_one_source()
             frames = to_frames(image)
         except InputError as error:
             self.diagnostics.note(str(error))
             return
-        now_s = time.monotonic()
+        now_s = self._date_shots()
         for reply in self.conversation.hear(frames, now_s - age_s(image.header.stamp), now_s):
             for sound in reply.sounds:
                 self._speech.publish(from_samples(sound))
@@ -105,21 +110,9 @@ class DialogueNode(VoiceNode):
                 self.last_answer = f"the {' and the '.join(reply.named)} thing"
                 self.get_logger().info(f"Named {self.last_answer}.")
 
-    def _on_reward(self, reward: Float32) -> None:
-        try:
-            if self.keeper and self.conversation.reward(reward.data, time.monotonic()):
-                self.keeper.save()
-        except InputError as error:
-            self.diagnostics.note(str(error))
-
-    def _reports(self) -> list[Report]:
-        brain = {
-            "brain": self.settings.brain,
-            "rewards": self.conversation.agent.taught,
-            "saved_in": self.keeper.path if self.keeper else "",
-        }
+    def reports(self) -> list[Report]:
         return [
-            Report("camera", self.conversation.blindness(time.monotonic())),
+            Report("camera", self.conversation.blindness(self._date_shots())),
             Report("answers", "", self.diagnostics.incident, {"answers": self.answers}),
-            Report("brain", self.keeper.fault if self.keeper else "", "", brain),
+            self.brain_report(rewards=self.conversation.agent.taught),
         ]

@@ -3,21 +3,20 @@
 from __future__ import annotations
 
 import json
+import posixpath
 import re
-from collections.abc import Collection, Mapping
+from collections.abc import Mapping
 from dataclasses import Field, asdict, dataclass, fields
 from pathlib import Path
 from typing import Any
 
-from voice_rl.audio.microphone import has_microphone
+from voice_rl.audio.devices import why_no_microphone
 from voice_rl.errors import InputError
 from voice_rl.navigation import body
+from voice_rl.nodes.parameter_files import Section, read_sections
 from voice_rl.nodes.parameters import PARAMETERS
-from voice_rl.settings import checked, read_yaml, setting, unknown
-from voice_rl.storage import CONFIG
-
-# Nodes that publish sound are started with this, whatever the rest of the graph uses.
-PRIVATE_ENVIRONMENT = {"ROS_AUTOMATIC_DISCOVERY_RANGE": "LOCALHOST", "ROS_STATIC_PEERS": ""}
+from voice_rl.settings import checked, is_misspelling, setting, unknown
+from voice_rl.storage import CONFIG, user_path
 
 GRAPHS: dict[str, dict[str, Any]] = {
     "nav_sim": {"voice": "auto", **asdict(body.LIMITS)},
@@ -25,16 +24,20 @@ GRAPHS: dict[str, dict[str, Any]] = {
     "robot": {"preset": "turtlebot3", "pose": "odom"},
     "dialogue": {"voice": "guide"},
 }
+PRESETS = ("holonomic", "turtlebot3", "turtlesim")
+SOUND_NODES = ("audio_capture", "featurizer")
 _SET_BY_VOICE = ("file", "guide")
 _ROS_NAME = re.compile(r"/?([A-Za-z_]\w*/)*([A-Za-z_]\w*)?", re.ASCII)
+_LONGEST_ROS_NAME = 200
 
 
 @dataclass(frozen=True)
 class GraphArguments:
     voice: str = setting("mic", "auto, mic, guide, a folder for the guide, or a sound file to play")
     preset: str = setting("", "turtlebot3, turtlesim, holonomic, or a YAML file of parameters")
+    params_file: str = setting("", "A YAML file of parameters, which win over the preset")
     namespace: str = setting("", "The namespace of every node")
-    private: bool = setting(True, "Keep the microphone's audio and spectrum on this machine")
+    use_sim_time: bool = setting(False, "Time moves, stamps and pictures by /clock")
 
 
 @dataclass(frozen=True)
@@ -43,120 +46,192 @@ class SteeringArguments:
     referee: bool = setting(False, "Set goals and give reward even when the guide does not speak")
 
 
+_OF_THE_GRAPH = {f.name for kind in (GraphArguments, SteeringArguments) for f in fields(kind)}
+
+
 @dataclass(frozen=True)
 class NodeSpec:
     name: str
     parameters: dict[str, Any]
-    private: bool
+
+    @property
+    def private(self) -> bool:
+        return bool(self.parameters.get("private"))
 
 
 @dataclass(frozen=True)
 class Graph:
     nodes: list[NodeSpec]
     namespace: str
+    robot_namespace: str  # where a base outside the graph is
     remappings: list[tuple[str, str]]
     voice: str  # who speaks, in words
+    remarks: list[str]
 
-    def ros_arguments(self, node: NodeSpec | None = None) -> list[str]:
-        """The graph's names, and one node's parameters, as a ROS command line."""
+    def ros_arguments(self, *nodes: NodeSpec) -> list[str]:
+        """The graph's names, and these nodes' parameters, as a ROS command line."""
         rules = [("-r", *rule) for rule in [("__ns", self.namespace), *self.remappings]]
-        rules += [("-p", key, json.dumps(x)) for key, x in node.parameters.items()] if node else []
+        parameters = {key: x for node in nodes for key, x in node.parameters.items()}
+        rules += [("-p", key, json.dumps(x, ensure_ascii=False)) for key, x in parameters.items()]
         return ["--ros-args", *(x for flag, key, to in rules for x in (flag, f"{key}:={to}"))]
 
 
 def argument_fields(graph: str) -> dict[str, Field[Any]]:
     """A graph takes its own arguments, and any parameter of its nodes."""
-    talks = graph == "dialogue"
-    nodes = ("dialogue", "speaker", "partner") if talks else ("policy", "watchdog", "sim")
-    kinds = [GraphArguments, *[SteeringArguments] * (not talks)]
-    kinds += [PARAMETERS[node] for node in ("audio_capture", *nodes)]
+    kinds = [GraphArguments, *[SteeringArguments] * (graph != "dialogue")]
+    kinds += [PARAMETERS[node] for node in _possible_nodes(graph)]
     return {f.name: f for kind in kinds for f in fields(kind) if f.name not in _SET_BY_VOICE}
 
 
-def describe(name: str, given: Mapping[str, str]) -> Graph:
-    """Arguments win over the preset, and that over the graph's defaults."""
+def describe(name: str, given: Mapping[str, str], within: str = "/") -> Graph:
+    """Arguments win over `params_file`, that over the preset, and that over the graph's defaults.
+
+    `within` is the namespace of a launch file that includes this graph.
+    """
     if name not in GRAPHS:
         raise InputError(unknown("graph", name, GRAPHS))
-    known, values = argument_fields(name), dict(GRAPHS[name])
-    if preset := given.get("preset") or values.get("preset"):
-        values.update(_read_preset(preset, known))
-    for key, value in {**values, **given}.items():
+    known, passed = argument_fields(name), {}
+    for key, value in given.items():
         if key not in known:
             raise InputError(unknown("argument", key, known))
-        values[key] = checked(known[key], value)
-    arguments = GraphArguments(**_pick(GraphArguments, values))
-    for key in values.keys() & {"namespace", "cmd_vel", "camera", "second_camera"}:
-        if not _ROS_NAME.fullmatch(values[key]):
-            raise InputError(
-                f'{key} cannot be "{values[key]}". ROS names take letters, digits, _ and /.'
-            )
+        passed[key] = checked(known[key], value)
+    preset = passed.get("preset") or GRAPHS[name].get("preset")
+    paths = [_preset_path(preset)] if preset else []
+    paths += [user_path(passed["params_file"])] if passed.get("params_file") else []
+    files = {path: read_sections(path) for path in paths}
 
-    simulated = name in ("nav_sim", "dialogue")
-    voice = _choose_voice(arguments.voice, simulated, values)
-    names = ["audio_capture"] * ("guide" not in values) + ["featurizer"]
-    names += _talking(values) if name == "dialogue" else _steering(values, simulated)
-    sound = ("audio_capture", "featurizer") if arguments.private else ()
-    nodes = [NodeSpec(node, _pick(PARAMETERS[node], values), node in sound) for node in names]
-    remappings = [("cmd_vel", values.get("cmd_vel", "").rstrip("/") or "cmd_vel")]
-    return Graph(nodes, "/" + arguments.namespace.strip("/"), remappings, voice)
+    # The namespace picks a file's sections, and those may name another namespace or voice.
+    namespace = _namespace(name, {**GRAPHS[name], **passed}, within)
+    namespace = _namespace(name, _settle(name, files, namespace, passed)[""], within)
+    by_node = _settle(name, files, namespace, passed)
+    values = by_node.pop("")
 
+    voice, chosen = _choose_voice(name, values)
+    names = ["audio_capture"] * ("guide" not in chosen) + ["featurizer"]
+    if name == "dialogue":
+        names += ["dialogue", "speaker", *["partner"] * _is_simulated(name, values)]
+        _require_one_camera(values, names)
+    else:
+        chosen["watchdog"] = values.get("watchdog", name != "nav_sim")
+        names += ["policy", *["sim"] * _is_simulated(name, values)]
+        names += ["watchdog"] * chosen["watchdog"]
+    nodes = [_node(node, by_node[node] | chosen) for node in names]
 
-def _steering(values: dict[str, Any], simulated: bool) -> list[str]:
-    refereed = simulated or "guide" in values or values.get("referee", False)
-    return [
-        "policy",
-        *["sim"] * refereed,
-        *["watchdog"] * values.setdefault("watchdog", not simulated),
+    outside = name == "turtlesim" and not values.get("namespace")
+    robot_namespace = within if outside else namespace
+    topics = {"cmd_vel": values.get("cmd_vel", "").rstrip("/") or "cmd_vel"}
+    topics |= {"turtle1/pose": "turtle1/pose"} if outside else {}
+    remappings = [(key, posixpath.join(robot_namespace, x)) for key, x in topics.items()]
+    remarks = [
+        f'"{path}" has no section for a node in {namespace}, so it sets nothing.'
+        for path, sections in files.items()
+        if not any(x.applies_to(namespace, node) for x in sections for node in names)
     ]
+    return Graph(nodes, namespace, robot_namespace, remappings, voice, remarks)
 
 
-def _talking(values: dict[str, Any]) -> list[str]:
-    partnered = "guide" in values or bool(values.get("photos"))
-    if partnered and (
-        values.get("camera", "camera/image_raw") != "camera/image_raw"
-        or values.get("second_camera")
-    ):
+def _possible_nodes(graph: str) -> tuple[str, ...]:
+    talks = graph == "dialogue"
+    own = ("dialogue", "speaker", "partner") if talks else ("policy", "watchdog", "sim")
+    return SOUND_NODES + own
+
+
+def _settle(
+    graph: str, files: Mapping[Path, list[Section]], namespace: str, passed: Mapping[str, Any]
+) -> dict[str, dict[str, Any]]:
+    """The values that each node is given, and under "" those of them all."""
+    by_node = {node: dict(GRAPHS[graph]) for node in ("", *_possible_nodes(graph))}
+    for path, sections in files.items():
+        for section in sections:
+            for node in _possible_nodes(graph):
+                if section.applies_to(namespace, node):
+                    try:
+                        values = _read_section(section, graph, node)
+                    except InputError as error:
+                        raise InputError(f'"{path}": {error}') from error
+                    by_node[node] |= values
+                    by_node[""] |= values
+    for values in by_node.values():
+        values |= passed
+    for key in by_node[""].keys() & {"namespace", "cmd_vel", "camera", "second_camera"}:
+        _require_ros_name(key, by_node[""][key])
+    return by_node
+
+
+def _read_section(section: Section, graph: str, node: str) -> dict[str, Any]:
+    """A section for every node may hold those of other packages, but none misspelt from ours."""
+    known, values = argument_fields(graph), {}
+    own = known.keys() & (_OF_THE_GRAPH | {field.name for field in fields(PARAMETERS[node])})
+    for key, value in section.values.items():
+        if key in own:
+            values[key] = checked(known[key], value)
+        elif key in known and section.names_a_node:
+            raise InputError(f'"{key}" is no parameter of {node}. Move it under /**.')
+        elif key not in known and (section.names_a_node or is_misspelling(key, known)):
+            raise InputError(unknown("parameter", key, known))
+    return values
+
+
+def _node(name: str, values: Mapping[str, Any]) -> NodeSpec:
+    """Every parameter is spelt out, so that none is left for a parent launch file's to fill."""
+    parameters = {f.name: values.get(f.name, f.default) for f in fields(PARAMETERS[name])}
+    if "use_sim_time" in values and name not in SOUND_NODES:
+        parameters["use_sim_time"] = values["use_sim_time"]
+    return NodeSpec(name, parameters)
+
+
+def _namespace(graph: str, values: Mapping[str, Any], within: str) -> str:
+    """A simulation gets its own, so that no real robot takes its velocities, sound or reward."""
+    own = graph if graph != "robot" and _is_simulated(graph, values) else ""
+    _require_ros_name("namespace", values.get("namespace", ""))
+    return posixpath.normpath(posixpath.join(within, (values.get("namespace") or own).strip("/")))
+
+
+def _require_ros_name(key: str, name: str) -> None:
+    if len(name) > _LONGEST_ROS_NAME or not _ROS_NAME.fullmatch(name):
+        raise InputError(
+            f'{key} cannot be "{name}". '
+            f"ROS names take up to {_LONGEST_ROS_NAME} letters, digits, _ and /."
+        )
+
+
+def _is_simulated(graph: str, values: Mapping[str, Any]) -> bool:
+    """Whether the graph has the arena or the simulated partner."""
+    if graph == "nav_sim" or values.get("referee") or values.get("photos"):
+        return True
+    return "guide" in _choose_voice(graph, values)[1]
+
+
+def _require_one_camera(values: Mapping[str, Any], nodes: list[str]) -> None:
+    camera = values.get("camera", "camera/image_raw") != "camera/image_raw"
+    if "partner" in nodes and (camera or values.get("second_camera")):
         raise InputError(
             "The simulated partner shows pictures of its own. "
             "With a camera, pass voice:=mic and no photos."
         )
-    return ["dialogue", "speaker", *["partner"] * partnered]
 
 
-def _pick(kind: type, values: Mapping[str, Any]) -> dict[str, Any]:
-    return {field.name: values[field.name] for field in fields(kind) if field.name in values}
-
-
-def _choose_voice(voice: str, simulated: bool, values: dict[str, Any]) -> str:
-    """Sets `guide` or `file`. Only a simulated robot is handed to the guide without being asked."""
-    if voice == "auto" and simulated and not values.get("device") and not has_microphone():
-        values["guide"] = "guide"
-        return "the guide, as there is no microphone"
+def _choose_voice(graph: str, values: Mapping[str, Any]) -> tuple[str, dict[str, Any]]:
+    """Who speaks, and the parameters for that. Only a simulation falls to the guide unasked."""
+    voice = values.get("voice", "mic")
+    guide = {"guide": "guide", "private": False}  # No microphone is open.
+    may_fall = voice == "auto" and graph in ("nav_sim", "dialogue") and not values.get("device")
+    if may_fall and (reason := why_no_microphone()):
+        return f"the guide, as {reason}", guide
     if voice in ("auto", "mic"):
-        return "the microphone"
-    path = Path(voice).expanduser()
-    if voice == "guide" or (voice and path.is_dir()):
-        values["guide"] = voice
-        return "the guide" if voice == "guide" else f"the guide, with recordings from {path}"
+        return "the microphone", {}
+    if voice == "guide":
+        return "the guide", guide
+    path = user_path(voice)
+    if voice and path.is_dir():
+        return f"the guide, with recordings from {path}", guide | {"guide": voice}
     if not path.is_file():
         raise InputError(f'voice "{voice}" is not auto, mic, guide, a folder or a sound file.')
-    values["file"] = str(path)
-    return f"the file {path}"
+    return f"the file {path}", {"file": str(path)}
 
 
-def _read_preset(preset: str, known: Collection[str]) -> dict[str, Any]:
-    """A preset is an ordinary ROS parameter file."""
-    shipped = {path.stem: path for path in CONFIG.glob("*.yaml") if path.stem != "actions"}
-    path = shipped.get(preset, Path(preset).expanduser())
+def _preset_path(preset: str) -> Path:
+    path = CONFIG / f"{preset}.yaml" if preset in PRESETS else user_path(preset)
     if not path.is_file():
-        raise InputError(f"{unknown('preset', preset, shipped)} A YAML file works too.")
-    try:
-        sections = read_yaml(path).values()
-        values = {k: x for section in sections for k, x in section["ros__parameters"].items()}
-    except (AttributeError, KeyError, TypeError) as error:
-        raise InputError(
-            f'"{path}" must list parameters under NODE: and ros__parameters:.'
-        ) from error
-    for key in values.keys() - set(known):
-        raise InputError(f'"{path}": {unknown("parameter", str(key), known)}')
-    return values
+        raise InputError(f"{unknown('preset', preset, PRESETS)} A YAML file works too.")
+    return path

@@ -10,7 +10,7 @@ import numpy as np
 from builtin_interfaces.msg import Time
 from geometry_msgs.msg import Twist
 from nav_msgs.msg import Odometry
-from rclpy.qos import QoSProfile, ReliabilityPolicy
+from rclpy.qos import DurabilityPolicy, QoSProfile, ReliabilityPolicy
 from sensor_msgs.msg import Image
 from std_msgs.msg import Int16MultiArray, MultiArrayDimension
 
@@ -23,6 +23,7 @@ from voice_rl.navigation.pose import Pose
 # Reliable publishers and best-effort subscribers each work with either kind of partner.
 PUBLISH = QoSProfile(depth=8)
 SUBSCRIBE = QoSProfile(depth=8, reliability=ReliabilityPolicy.BEST_EFFORT)
+LATCHED = QoSProfile(depth=1, durability=DurabilityPolicy.TRANSIENT_LOCAL)
 AUDIO_LABEL = f"mono_{RATE_HZ}_hz"
 LONGEST_MESSAGE_S = 1
 LONGEST_SPEECH_S = 10

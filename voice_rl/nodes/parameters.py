@@ -9,12 +9,12 @@ from voice_rl.settings import setting
 
 
 @dataclass(frozen=True)
-class NoParameters:
-    pass
+class PrivacyParameters:
+    private: bool = setting(True, "Keep the microphone's audio and spectrum on this machine")
 
 
 @dataclass(frozen=True)
-class CaptureParameters:
+class CaptureParameters(PrivacyParameters):
     device: str = setting("", "The microphone's name, or part of it; empty for the default")
     channel: int = setting(0, "The microphone's channel, counted from 1; 0 mixes them", (0, 64))
     file: str = setting("", "A sound file to play at its real pace, instead of a microphone")
@@ -92,7 +92,7 @@ class PartnerParameters(GuideParameters):
 
 PARAMETERS: dict[str, type] = {
     "audio_capture": CaptureParameters,
-    "featurizer": NoParameters,
+    "featurizer": PrivacyParameters,
     "policy": PolicyParameters,
     "watchdog": BaseParameters,
     "sim": SimParameters,

@@ -3,53 +3,62 @@
 from __future__ import annotations
 
 import time
-from pathlib import Path
+from functools import partial
 from typing import Any
 
 import numpy as np
 from sensor_msgs.msg import Image
-from std_msgs.msg import Bool, Float32
-from std_srvs.srv import SetBool, Trigger
+from std_srvs.srv import SetBool
 
 from voice_rl.errors import InputError
-from voice_rl.keeper import Keeper
 from voice_rl.navigation.brain import Brain
-from voice_rl.navigation.drive import RATE_HZ, STILL
+from voice_rl.navigation.drive import RATE_HZ, STILL, ZEROS
 from voice_rl.navigation.listener import Listener
 from voice_rl.navigation.pilot import Pilot
-from voice_rl.nodes.base import VoiceNode
-from voice_rl.nodes.cmd_vel import CmdVel
-from voice_rl.nodes.diagnostics import STEADY, Diagnostics, Report
-from voice_rl.nodes.messages import PUBLISH, SUBSCRIBE, age_s, to_frames
+from voice_rl.nodes.clock import RobotClock
+from voice_rl.nodes.cmd_vel import SURVEY_S, CmdVel
+from voice_rl.nodes.diagnostics import STEADY, Report
+from voice_rl.nodes.emergency_stop import EmergencyStop
+from voice_rl.nodes.learning import LearningNode
+from voice_rl.nodes.messages import age_s, to_frames
+from voice_rl.nodes.nav2 import Nav2
+from voice_rl.nodes.sound_topics import SoundSubscription
 from voice_rl.nodes.value import ValuePublisher
-from voice_rl.nodes.watchdog import Guarded
+from voice_rl.nodes.watchdog import WatchdogLink
+from voice_rl.storage import user_path
+
+_NAV2_SETTLES_S = 1.0  # It goes on sending for a moment after a goal is cancelled.
+# For so long simulated time may have stood still before a move is refused, or ended.
+_PAUSE_BEFORE_S, _PAUSE_DURING_S = 1.0, 5.0
 
 
-class PolicyNode(VoiceNode):
+class PolicyNode(LearningNode):
     def __init__(self, **options: Any) -> None:
-        super().__init__("policy", **options)
-        settings = self.settings
-        self.keeper: Keeper[Brain] | None = None
-        if settings.learn:
-            self.keeper = Keeper(
-                Brain.load, settings.brain, Path(settings.out) if settings.out else None
-            )
-            self.get_logger().info(f'What is learned is saved in "{self.keeper.path}".')
-            self.create_subscription(Float32, "reward", self._on_reward, SUBSCRIBE)
-        self._brain = self.keeper.brain if self.keeper else Brain.load(settings.brain)
+        super().__init__("policy", Brain.load, **options)
+
+    def set_up(self, brain: Brain) -> None:
+        self._brain, settings = brain, self.settings
         if settings.actions:
-            self._brain.add_actions(Path(settings.actions).expanduser())
-        self._cmd_vel = CmdVel(self)
-        self._guarded = Guarded(self, self._cmd_vel)
-        self.pilot = Pilot(Listener(self._brain, settings.learn), settings, self._guarded)
-        self._moving = self.create_publisher(Bool, "policy/moving", PUBLISH)
+            self._brain.add_actions(user_path(settings.actions))
+        self._time, self._cmd_vel = RobotClock(self), CmdVel(self)
+        self._watchdog = WatchdogLink(self, self._cmd_vel)
+        self._nav2 = Nav2(self, self._on_nav2_cancelled)
+        self._emergency_stop = EmergencyStop(self, lambda latched: self._switch(latched=latched))
+        self.pilot = Pilot(
+            Listener(self._brain, settings.learn),
+            settings,
+            may_move=lambda: not self._hindrance(),
+            bases=self._cmd_vel.bases,
+            clock=self._time.now_s,
+        )
+        self.pilot.switch(time.monotonic(), latched=self._emergency_stop.latched)
         self._driving = self.create_timer(1 / RATE_HZ, self._drive, clock=STEADY)
+        self.create_timer(SURVEY_S, self._survey, clock=STEADY)
         ValuePublisher(self, self._brain)
-        self.create_service(Trigger, "policy/emergency_stop", self._on_emergency_stop)
-        self.create_service(Trigger, "policy/release", self._on_release)
         self.create_service(SetBool, "policy/enable", self._on_enable)
-        self.diagnostics = Diagnostics(self, self._reports)
-        self.create_subscription(Image, "spectrum", self._on_spectrum, SUBSCRIBE)
+        self.learn_from("reward", self.pilot.lesson.reward)
+        self.learn_from("sim/reward", partial(self.pilot.lesson.reward, hint=True))
+        self._spectrum = SoundSubscription(self, Image, "spectrum", self._on_spectrum)
 
     def settings_changed(self) -> None:
         self.pilot.drive.limits = self.settings
@@ -57,13 +66,15 @@ class PolicyNode(VoiceNode):
     def close(self) -> None:
         if self.pilot.drive.moving:
             self.pilot.drive.stop()
-        while self._drive():
-            time.sleep(0.01)
-        if self.keeper:
-            self.keeper.close()
+        for _ in range(ZEROS):
+            if self._drive():
+                time.sleep(0.01)
+        self._spectrum.close()
+        super().close()
 
     def _on_spectrum(self, image: Image) -> None:
         try:
+            self._spectrum.require_one_source()
             commands = self.pilot.hear(
                 to_frames(image), age_s(image.header.stamp), time.monotonic()
             )
@@ -73,7 +84,25 @@ class PolicyNode(VoiceNode):
             return
         for command in commands:
             self._drive_now()
+            if not command.action.moves and not command.guess:
+                self._nav2.cancel()
             self.get_logger().info(command.action.name + " (a guess)" * command.guess)
+
+    def _on_nav2_cancelled(self) -> None:
+        if not self.pilot.drive.moving:
+            self.pilot.drive.stop(zeros=round(_NAV2_SETTLES_S * RATE_HZ))
+            self._drive_now()
+
+    def _survey(self) -> None:
+        self._time.paused_s()
+        self._emergency_stop.publish()
+        if self.pilot.latched:
+            self._nav2.cancel()
+        if self.settings.twist == "auto" and not self.pilot.drive.moving:
+            kind = self._cmd_vel.kind
+            self._cmd_vel.match_the_base()
+            if self._cmd_vel.kind != kind:
+                self._watchdog.tell_type()
 
     def _drive_now(self) -> None:
         self._driving.reset()
@@ -86,55 +115,51 @@ class PolicyNode(VoiceNode):
             return False
         # The watchdog is armed before a move, and stood down only after the stop has gone out.
         if velocity != STILL:
-            self._moving.publish(Bool(data=True))
+            self._watchdog.tell_moving(True)
         self._cmd_vel.publish(velocity)
         if velocity == STILL:
-            self._moving.publish(Bool(data=False))
+            self._watchdog.tell_moving(False)
         return True
 
-    def _on_reward(self, reward: Float32) -> None:
-        try:
-            if self.keeper and self.pilot.lesson.reward(reward.data, time.monotonic()):
-                self.keeper.save()
-        except InputError as error:
-            self.diagnostics.note(str(error))
-
-    def _switch(self, response: Any, **switches: bool) -> Any:
+    def _switch(self, **switches: bool) -> str:
         self.pilot.switch(time.monotonic(), **switches)
         self._drive_now()
-        response.success, response.message = True, self._held_back() or "Listening."
-        return response
-
-    def _on_emergency_stop(self, _: Trigger.Request, response: Trigger.Response) -> Any:
-        return self._switch(response, latched=True)
-
-    def _on_release(self, _: Trigger.Request, response: Trigger.Response) -> Any:
-        return self._switch(response, latched=False)
+        if self.pilot.latched:
+            self._nav2.cancel()
+        return self._held_back() or "Listening."
 
     def _on_enable(self, request: SetBool.Request, response: SetBool.Response) -> Any:
-        return self._switch(response, enabled=request.data)
+        response.success, response.message = True, self._switch(enabled=request.data)
+        return response
+
+    def _hindrance(self) -> str:
+        """What outside the policy forbids a move."""
+        if not self._cmd_vel.subscribers:
+            return "Nothing subscribes to cmd_vel."
+        if self._time.paused_s() > (
+            _PAUSE_DURING_S if self.pilot.drive.moving else _PAUSE_BEFORE_S
+        ):
+            return "use_sim_time is set, but /clock is not running."
+        return "" if self._watchdog.guards() else "Waiting for the watchdog to find the base."
 
     def _held_back(self) -> str:
         if self.pilot.latched:
             return "The emergency stop is latched. Call policy/release to go on."
         if not self.pilot.enabled:
             return "Disabled. Call policy/enable to go on."
-        return "" if self._guarded() else "Waiting for the watchdog to find the base."
+        return self._hindrance()
 
-    def _reports(self) -> list[Report]:
+    def reports(self) -> list[Report]:
         pilot = self.pilot
         deaf = "No sound is arriving." if pilot.is_deaf(time.monotonic()) else ""
-        unheard = "" if self._cmd_vel.subscribers else "Nothing subscribes to cmd_vel."
         median, worst = np.round(np.percentile(pilot.ages_s or [0], [50, 100]) * 1000, 1)
         slow = "Sound takes over 100 ms to be judged. Is the computer busy?" if median > 100 else ""
-        brain = {
-            "brain": self.settings.brain,
-            "taught_tries": len(self._brain.tries),
-            "saved_in": self.keeper.path if self.keeper else "",
-        }
+        dropped = self.diagnostics.incident or self._spectrum.rivalry()
+        drive = {"commands": pilot.commands, "last_cut_short": pilot.cut_short}
         return [
             Report("latency", deaf, slow, {"median_ms": median, "worst_ms": worst}),
-            Report("dropped sound", "", self.diagnostics.incident, {"dropped": pilot.dropped}),
-            Report("brain", self.keeper.fault if self.keeper else "", "", brain),
-            Report("drive", "", self._held_back() or unheard, {"commands": pilot.commands}),
+            Report("dropped sound", "", dropped, {"dropped": pilot.dropped}),
+            self.brain_report(taught_tries=len(self._brain.tries)),
+            Report("drive", self._emergency_stop.fault, self._held_back(), drive),
+            Report("base", "", self._cmd_vel.rivalry() or self._cmd_vel.mismatch()),
         ]

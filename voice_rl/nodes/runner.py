@@ -4,20 +4,16 @@ from __future__ import annotations
 
 import contextlib
 import importlib
-import os
 import signal
-import sys
 import threading
 import time
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import rclpy
 from rclpy.context import Context
 from rclpy.executors import SingleThreadedExecutor
 from rclpy.signals import SignalHandlerOptions
-
-from voice_rl.errors import InputError, naming_extras
 
 _SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP, signal.SIGQUIT)
 _DELIVERY_S = 0.15  # for the last zeros to reach the base
@@ -31,8 +27,8 @@ class Runner:
     """
 
     def __init__(self, ros_arguments: Sequence[str]) -> None:
-        self._arguments = list(ros_arguments)
-        self._contexts: dict[frozenset[tuple[str, str]], Context] = {}
+        self._context, no_signals = Context(), SignalHandlerOptions.NO
+        rclpy.init(args=[*ros_arguments], context=self._context, signal_handler_options=no_signals)
         self._executors: list[SingleThreadedExecutor] = []
         self._threads: list[threading.Thread] = []
         self._failure: BaseException | None = None
@@ -44,18 +40,10 @@ class Runner:
             signal.signal(number, lambda *_: self.end())
         return self
 
-    def add(self, name: str, environment: Mapping[str, str] = {}, **options: Any) -> None:
-        """ROS reads `environment` as it sets this node up."""
+    def add(self, name: str, **options: Any) -> None:
         module = importlib.import_module(f"voice_rl.nodes.{name}")
         kind = getattr(module, name.title().replace("_", "") + "Node")
-        key = frozenset(environment.items())
-        with _environment(environment):
-            if key not in self._contexts:
-                context = Context()
-                no_signals = SignalHandlerOptions.NO
-                rclpy.init(args=self._arguments, context=context, signal_handler_options=no_signals)
-                self._contexts[key] = context
-            self.nodes[name] = node = kind(context=self._contexts[key], **options)
+        self.nodes[name] = node = kind(context=self._context, **options)
         executor = SingleThreadedExecutor(context=node.context)
         executor.add_node(node)
         self._executors.append(executor)
@@ -88,8 +76,7 @@ class Runner:
         for executor, node in zip(self._executors, self.nodes.values(), strict=True):
             executor.shutdown()
             node.destroy_node()
-        for context in self._contexts.values():
-            context.shutdown()
+        self._context.shutdown()
         if self._failure:
             raise self._failure
 
@@ -107,36 +94,3 @@ class Runner:
             yield
         except BaseException as failure:
             self._failure = self._failure or failure
-
-
-@contextlib.contextmanager
-def _environment(changes: Mapping[str, str]) -> Iterator[None]:
-    before = {key: os.environ[key] for key in changes if key in os.environ}
-    os.environ.update(changes)
-    try:
-        yield
-    finally:
-        for key in changes.keys() - before.keys():
-            del os.environ[key]
-        os.environ.update(before)
-
-
-def run_alone(name: str) -> int:
-    """One node as a program of its own."""
-    try:
-        with naming_extras("dialogue"), Runner(sys.argv) as runner:
-            runner.add(name)
-            runner.start()
-            if "--until-input-closes" in sys.argv:
-                threading.Thread(target=_end_with_input, args=[runner], daemon=True).start()
-            while runner.wait(1.0):
-                pass
-    except InputError as error:
-        print(error, file=sys.stderr)
-        return 2
-    return 0
-
-
-def _end_with_input(runner: Runner) -> None:
-    os.read(0, 1)
-    runner.end()

@@ -23,6 +23,7 @@ from voice_rl.navigation.pose import Pose
 from voice_rl.navigation.referee import Referee
 from voice_rl.nodes import messages
 from voice_rl.nodes.base import VoiceNode
+from voice_rl.nodes.clock import RobotClock
 from voice_rl.nodes.diagnostics import STEADY
 from voice_rl.nodes.messages import PUBLISH, SUBSCRIBE
 
@@ -40,6 +41,8 @@ class SimNode(VoiceNode):
         self._pose, self._velocity, self._frame = body.START, STILL, "odom"
         self._updated_s, self._steps = -math.inf, 0
         self._simulated = settings.pose == "simulated"
+        self._time = RobotClock(self)
+        self._stepped_s = self._time.now_s()
         self._odom = None
         if self._simulated:
             kind = TwistStamped if settings.twist == "stamped" else Twist
@@ -54,7 +57,10 @@ class SimNode(VoiceNode):
             self.create_publisher(Int16MultiArray, "audio", PUBLISH) if self._guide else None
         )
         self._goal = self.create_publisher(PointStamped, "goal", PUBLISH)
-        self._reward = self.create_publisher(Float32, "reward", PUBLISH)
+        if self._guide:
+            self._reward = self.create_publisher(Float32, "reward", PUBLISH)
+        else:  # A person may not be steering toward the goal, so this is only a hint.
+            self._reward = self.create_publisher(Float32, "sim/reward", PUBLISH)
         self._image = self.create_publisher(Image, "sim/image", PUBLISH)
         self.create_timer(STEP_S, self._step, clock=STEADY)
 
@@ -82,7 +88,7 @@ class SimNode(VoiceNode):
             self._audio.publish(messages.from_samples(self._guide.sound()))
         fresh = time.monotonic() - self._updated_s < _TIMEOUT_S
         if self._simulated:
-            self._pose = body.moved(self._pose, self._velocity if fresh else STILL, STEP_S)
+            self._pose = body.moved(self._pose, self._velocity if fresh else STILL, self._tick_s())
         elif not fresh:
             return  # The guide never talks to a robot that it cannot see.
         self.referee = self.referee or Referee(
@@ -91,6 +97,11 @@ class SimNode(VoiceNode):
         if self._steps > _SETTLE_STEPS:
             self._judge(self.referee)
         self._publish(self.referee)
+
+    def _tick_s(self) -> float:
+        """How far the robot's time has run since the last step."""
+        before_s, self._stepped_s = self._stepped_s, self._time.now_s()
+        return min(max(self._stepped_s - before_s, 0), 1) if self._time.simulated else STEP_S
 
     def _judge(self, referee: Referee) -> None:
         goals = referee.goals

@@ -31,4 +31,5 @@ class SpeakerNode(VoiceNode):
             self.diagnostics.note(str(error))
 
     def _reports(self) -> list[Report]:
+        self._speaker.look()
         return [Report("playing", "", self._speaker.fault or self.diagnostics.incident)]

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import math
+import signal
 import time
 from typing import Any
 
@@ -11,7 +13,7 @@ from voice_rl.navigation.drive import STILL, ZEROS
 from voice_rl.nodes.base import VoiceNode
 from voice_rl.nodes.cmd_vel import SURVEY_S, CmdVel
 from voice_rl.nodes.diagnostics import STEADY
-from voice_rl.nodes.messages import PUBLISH, SUBSCRIBE
+from voice_rl.nodes.messages import LATCHED, PUBLISH, SUBSCRIBE
 
 TIMEOUT_S = 0.18
 
@@ -19,10 +21,12 @@ TIMEOUT_S = 0.18
 class WatchdogNode(VoiceNode):
     def __init__(self, **options: Any) -> None:
         super().__init__("watchdog", **options)
+        signal.signal(signal.SIGTSTP, signal.SIG_IGN)  # Ctrl-Z freezes the policy too.
         self._cmd_vel = CmdVel(self)
         self._timeout = self.create_timer(TIMEOUT_S, self._on_timeout, clock=STEADY)
         self._timeout.cancel()
         self.create_subscription(Bool, "policy/moving", self._on_moving, SUBSCRIBE)
+        self.create_subscription(String, "policy/twist", self._on_twist, LATCHED)
         self._guarding = self.create_publisher(String, "watchdog/guarding", PUBLISH)
         self.create_timer(SURVEY_S, self._announce, clock=STEADY)
 
@@ -35,9 +39,15 @@ class WatchdogNode(VoiceNode):
         if self.count_publishers("policy/moving"):
             self._guarding.publish(String(data=" ".join(self._cmd_vel.bases())))
 
+    def _on_twist(self, kind: String) -> None:
+        if kind.data != self._cmd_vel.kind:
+            self.close()  # A policy that was restarted mid-move must not strand that base.
+            self._cmd_vel.switch_to(kind.data)
+
     def _on_moving(self, moving: Bool) -> None:
         if moving.data:
             self._timeout.reset()
+            self._announce()
         else:
             self._timeout.cancel()
 
@@ -52,18 +62,30 @@ class WatchdogNode(VoiceNode):
             time.sleep(0.02)
 
 
-class Guarded:
-    """The policy's side: whether the watchdog could stop every base that the policy would move."""
+class WatchdogLink:
+    """The policy's side. During a move, each of the two stops the base if the other goes silent."""
 
     def __init__(self, node: VoiceNode, cmd_vel: CmdVel) -> None:
         self._cmd_vel, self._needed = cmd_vel, node.settings.watchdog
         self._bases: set[str] = set()
-        self._heard_s = float("-inf")
+        self._due_s = -math.inf  # when it must have been heard from again
+        self._moving = node.create_publisher(Bool, "policy/moving", PUBLISH)
+        self._twist = node.create_publisher(String, "policy/twist", LATCHED)
         node.create_subscription(String, "watchdog/guarding", self._on_guarding, SUBSCRIBE)
+        self.tell_type()
 
-    def __call__(self) -> bool:
-        alive = time.monotonic() - self._heard_s < 3 * SURVEY_S
+    def guards(self) -> bool:
+        """Whether the watchdog could stop every base that the policy would move."""
+        alive = time.monotonic() < self._due_s
         return not self._needed or (alive and self._cmd_vel.bases() <= self._bases)
 
+    def tell_type(self) -> None:
+        self._twist.publish(String(data=self._cmd_vel.kind))
+
+    def tell_moving(self, moving: bool) -> None:
+        self._moving.publish(Bool(data=moving))
+        if moving:
+            self._due_s = min(self._due_s, time.monotonic() + TIMEOUT_S)
+
     def _on_guarding(self, message: String) -> None:
-        self._bases, self._heard_s = set(message.data.split()), time.monotonic()
+        self._bases, self._due_s = set(message.data.split()), time.monotonic() + 3 * SURVEY_S
