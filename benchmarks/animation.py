@@ -10,11 +10,11 @@ import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
 from voice_rl.audio.spectrum import BANDS, STEP_S
-from voice_rl.navigation.actions import BASIC
+from voice_rl.motion.actions import BASIC
 from voice_rl.navigation.brain import Brain
 from voice_rl.navigation.environment import ArenaEnv
 from voice_rl.navigation.listener import Listener
-from voice_rl.navigation.picture import COLOURS, FLOOR, ROBOT
+from voice_rl.navigation.world.picture import COLOURS, FLOOR, ROBOT
 
 GOALS = 4
 SEED = 0

@@ -12,11 +12,11 @@ from benchmarks.streams import machine
 from voice_rl.audio.loudness import audible
 from voice_rl.audio.spectrum import HOP, RATE_HZ, STEP, STEP_S
 from voice_rl.dialogue.asking import in_noise, spoken
-from voice_rl.dialogue.photos import read_photo
 from voice_rl.dialogue.questions import NOT_WANT, WANT
 from voice_rl.dialogue.speech import Speech
 from voice_rl.dialogue.things import find_things
 from voice_rl.nodes import messages
+from voice_rl.perception.photos import read_photo
 
 QUESTIONS = 30
 

@@ -11,21 +11,21 @@ import numpy as np
 
 from benchmarks.boundaries import boundary_f_score
 from benchmarks.streams import DATA, joined, machine
+from voice_rl.audio.augmentation import Augmentation, any_of
 from voice_rl.audio.files import read_folder
-from voice_rl.audio.home import Home, any_of
 from voice_rl.audio.spectrum import RATE_HZ, spectrum
 from voice_rl.audio.synthesis import Voice, espeak_variants
 from voice_rl.dialogue.asking import in_noise
 from voice_rl.dialogue.exam import Item, summary
 from voice_rl.dialogue.questions import NOT_WANT, TALK, WANT
 from voice_rl.dialogue.school import School
-from voice_rl.dialogue.senses import Sights
 from voice_rl.dialogue.speech import Speech
 from voice_rl.dialogue.things import find_things
-from voice_rl.dialogue.turns import Turns
 from voice_rl.papers.dialogue import runs
 from voice_rl.papers.dialogue.sizes import PRESETS
 from voice_rl.papers.dialogue.task import EXPERIMENTS, Task
+from voice_rl.perception.senses import Sights
+from voice_rl.perception.turns import Turns
 
 SEVEN = ("eggplant", "green pepper", "lemon", "orange", "potato", "sweet potato", "tomato")
 PIPERS = ("en_US-john-medium", "en_US-ljspeech-medium", "en_GB-cori-high")
@@ -40,7 +40,7 @@ def strangers():
 
 def trained(school):
     started_s, started_cpu_s = time.monotonic(), time.process_time()
-    agent, dialogues = school.bring_up(Home())
+    agent, dialogues = school.bring_up(Augmentation())
     spent = {"seconds": time.monotonic() - started_s, "cpu_s": time.process_time() - started_cpu_s}
     return agent, {"dialogues": dialogues, "clusters": len(agent.centres), **spent}
 

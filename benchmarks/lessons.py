@@ -4,10 +4,10 @@ from dataclasses import replace
 
 import numpy as np
 
-from voice_rl.navigation.arena import MEANINGS
 from voice_rl.navigation.listener import Listener
-from voice_rl.navigation.recordings import read_clip
-from voice_rl.navigation.scripted_teacher import Phrase, ScriptedTeacher
+from voice_rl.navigation.world.arena import MEANINGS
+from voice_rl.navigation.world.recordings import read_clip
+from voice_rl.navigation.world.scripted_teacher import Phrase, ScriptedTeacher
 
 WORDS = ",".join(MEANINGS)
 

@@ -18,13 +18,13 @@ from benchmarks.peers import PocketSphinx, Whisper
 from benchmarks.streams import DATA, joined, machine, noisy, over, recorded
 from voice_rl.audio.files import read_folder
 from voice_rl.audio.spectrum import RATE_HZ, STEP, spectrum
-from voice_rl.navigation.actions import BASIC
+from voice_rl.motion.actions import BASIC
 from voice_rl.navigation.arbiter import Command
-from voice_rl.navigation.arena import NOTHING, STOP
 from voice_rl.navigation.brain import Brain
 from voice_rl.navigation.listener import Listener
-from voice_rl.navigation.recordings import find_words, read_clip
-from voice_rl.navigation.scoring import Score, hiss, in_stream
+from voice_rl.navigation.world.arena import NOTHING, STOP
+from voice_rl.navigation.world.recordings import find_words, read_clip
+from voice_rl.navigation.world.scoring import Score, hiss, in_stream
 from voice_rl.progress import track
 from voice_rl.storage import write_atomically
 

@@ -14,11 +14,11 @@ from benchmarks.streams import DATA, recorded
 from voice_rl.audio.files import read_folder
 from voice_rl.audio.spectrum import RATE_HZ
 from voice_rl.audio.voice_sets import training_lines
-from voice_rl.navigation.arena import MEANINGS, NOTHING
 from voice_rl.navigation.brain import Brain
 from voice_rl.navigation.listener import Listener
-from voice_rl.navigation.recordings import find_words, read_clip
-from voice_rl.navigation.scoring import Score, in_stream
+from voice_rl.navigation.world.arena import MEANINGS, NOTHING
+from voice_rl.navigation.world.recordings import find_words, read_clip
+from voice_rl.navigation.world.scoring import Score, in_stream
 
 
 def through(rate_hz):

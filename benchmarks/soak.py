@@ -20,7 +20,7 @@ from benchmarks.streams import DATA, machine
 from voice_rl.audio.files import read_folder, read_sound, sound_files
 from voice_rl.audio.loudness import word_span
 from voice_rl.audio.spectrum import RATE_HZ
-from voice_rl.navigation.scoring import hiss
+from voice_rl.navigation.world.scoring import hiss
 from voice_rl.nodes.messages import to_samples
 
 PERIODS = 6

@@ -21,11 +21,11 @@ from voice_rl.audio.spectrum import RATE_HZ, STEP, spectrum
 from voice_rl.navigation.brain import Brain
 from voice_rl.navigation.environment import ArenaEnv
 from voice_rl.navigation.listener import Listener
-from voice_rl.navigation.memory import MOST_TRIES, TaughtMemory, Try
-from voice_rl.navigation.recordings import find_words, read_clip
 from voice_rl.navigation.sizes import FEATURES
-from voice_rl.navigation.utterances import Utterance
+from voice_rl.navigation.world.recordings import find_words, read_clip
+from voice_rl.perception.utterances import Utterance
 from voice_rl.storage import BUNDLED, write_atomically
+from voice_rl.teaching.memory import MOST_TRIES, TaughtMemory, Try
 
 GUIDE = BUNDLED / "guide"
 CLIP = GUIDE / "left/rms_0.opus"
@@ -112,9 +112,9 @@ def dialogue_jobs(scratch):
 
     from voice_rl.audio.synthesis import Voice
     from voice_rl.dialogue.brain import DialogueBrain
-    from voice_rl.dialogue.photos import read_photo
-    from voice_rl.dialogue.senses import see
     from voice_rl.dialogue.things import find_things
+    from voice_rl.perception.photos import read_photo
+    from voice_rl.perception.senses import see
 
     small, large, question = (
         find_things("drawn")[0].photos[0],

@@ -15,11 +15,11 @@ from benchmarks.templates import Templates
 from voice_rl.audio.files import read_folder
 from voice_rl.audio.spectrum import RATE_HZ, STEP, spectrum
 from voice_rl.audio.synthesis import Voice, espeak_variants
-from voice_rl.navigation.arena import NOTHING
 from voice_rl.navigation.brain import Brain
 from voice_rl.navigation.listener import Listener
-from voice_rl.navigation.recordings import find_words, read_clip
-from voice_rl.navigation.scoring import Score, in_stream
+from voice_rl.navigation.world.arena import NOTHING
+from voice_rl.navigation.world.recordings import find_words, read_clip
+from voice_rl.navigation.world.scoring import Score, in_stream
 from voice_rl.progress import track
 
 

@@ -12,7 +12,7 @@ from voice_rl.audio.spectrum import RATE_HZ
 from voice_rl.audio.synthesis import Voice
 from voice_rl.cli.main import main
 from voice_rl.navigation.brain import Brain
-from voice_rl.navigation.scoring import hiss
+from voice_rl.navigation.world.scoring import hiss
 from voice_rl.storage import BUNDLED, cache_folder
 
 # Pretrained models are fetched once, not into each test's private cache.

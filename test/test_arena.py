@@ -10,15 +10,15 @@ from gymnasium.utils.env_checker import check_env
 from hypothesis import given
 from hypothesis import strategies as st
 
-from voice_rl.navigation import arena
-from voice_rl.navigation.actions import BASIC
-from voice_rl.navigation.arena import LEFT, NOTHING, STOP, UP, Rewards
+from voice_rl.motion.actions import BASIC
+from voice_rl.motion.drive import Velocity
+from voice_rl.motion.pose import Pose
 from voice_rl.navigation.brain import Brain
-from voice_rl.navigation.drive import Velocity
 from voice_rl.navigation.environment import ArenaEnv
-from voice_rl.navigation.lesson import Lesson
 from voice_rl.navigation.listener import Listener
-from voice_rl.navigation.pose import Pose
+from voice_rl.navigation.world import arena
+from voice_rl.navigation.world.arena import LEFT, NOTHING, STOP, UP, Rewards
+from voice_rl.teaching.lesson import Lesson
 
 
 def play(env, listener, episodes, lesson=None):

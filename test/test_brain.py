@@ -13,14 +13,14 @@ from hypothesis import strategies as st
 from safetensors import safe_open
 from safetensors.numpy import load_file, save_file
 
+from voice_rl.brains.autosave import Autosave
 from voice_rl.errors import InputError
-from voice_rl.keeper import Keeper
-from voice_rl.navigation.actions import Action
+from voice_rl.motion.actions import Action
 from voice_rl.navigation.brain import FORMAT, SHIPPED, Brain
 from voice_rl.navigation.listener import Listener
-from voice_rl.navigation.memory import IGNORE, Try
 from voice_rl.navigation.runtime import Hearing, Value
 from voice_rl.storage import BUNDLED
+from voice_rl.teaching.memory import IGNORE, Try
 
 GUIDE = BUNDLED / "guide"
 # A brain of each format, as its release wrote it. These files are never written again.
@@ -123,9 +123,9 @@ def test_nothing_that_a_person_made_is_overwritten(shipped, tmp_path, refusal):
 
 
 def test_two_programs_cannot_teach_one_brain(tmp_path):
-    first = Keeper(Brain.load, "default", tmp_path / "brain")
+    first = Autosave(Brain.load, "default", tmp_path / "brain")
     with pytest.raises(InputError, match="another program"):
-        Keeper(Brain.load, "default", tmp_path / "brain")
+        Autosave(Brain.load, "default", tmp_path / "brain")
     first.close()
 
 
@@ -134,29 +134,29 @@ def test_a_full_disk_harms_nothing_and_what_was_taught_is_saved_once_there_is_ro
 ):
     path = tmp_path / "brain"
     replace(shipped, tries=[TRY]).save(path)
-    keeper = Keeper(Brain.load, str(path))
-    keeper.brain.tries.append(TRY)
+    autosave = Autosave(Brain.load, str(path))
+    autosave.brain.tries.append(TRY)
     limits = resource.getrlimit(resource.RLIMIT_FSIZE)
     signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
     resource.setrlimit(resource.RLIMIT_FSIZE, (2**20, limits[1]))
     try:
-        keeper.save()
-        keeper._queued.result()
+        autosave.save()
+        autosave._queued.result()
     finally:
         resource.setrlimit(resource.RLIMIT_FSIZE, limits)
-    assert "Cannot write" in keeper.fault
+    assert "Cannot write" in autosave.fault
     assert len(Brain.load(path).tries) == 1 and not list(tmp_path.glob(".*.part"))
-    keeper.close()
+    autosave.close()
     assert len(Brain.load(path).tries) == 2
 
 
 def test_a_brain_that_cannot_be_saved_is_rescued_elsewhere(tmp_path):
-    keeper = Keeper(Brain.load, "default", tmp_path / "brain")
-    keeper.brain.tries.append(TRY)
+    autosave = Autosave(Brain.load, "default", tmp_path / "brain")
+    autosave.brain.tries.append(TRY)
     (tmp_path / "brain").mkdir()
-    keeper.save()
+    autosave.save()
     with pytest.raises(InputError, match="instead") as error:
-        keeper.close()
+        autosave.close()
     assert len(Brain.load(Path(str(error.value).split('"')[3])).tries) == 1
 
 

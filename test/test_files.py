@@ -12,14 +12,14 @@ import pytest
 import soundfile
 import soxr
 
+from voice_rl.audio.augmentation import Augmentation
 from voice_rl.audio.files import encode_sound, read_folder, read_sound, sound_files, write_sound
-from voice_rl.audio.home import Home
 from voice_rl.audio.spectrum import RATE_HZ
 from voice_rl.errors import InputError
-from voice_rl.navigation.actions import BASIC
-from voice_rl.navigation.arena import MEANINGS
-from voice_rl.navigation.recordings import find_words
-from voice_rl.navigation.training.scenes import Scenes
+from voice_rl.motion.actions import BASIC
+from voice_rl.navigation.world.arena import MEANINGS
+from voice_rl.navigation.world.recordings import find_words
+from voice_rl.navigation.world.scenes import Scenes
 from voice_rl.settings import read_yaml
 from voice_rl.storage import BUNDLED, CONFIG
 
@@ -73,7 +73,7 @@ def theirs(request, tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def home():
-    return Home()
+    return Augmentation()
 
 
 def test_every_form_of_recording_gives_the_clean_files_commands(theirs, cli):

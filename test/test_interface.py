@@ -13,8 +13,8 @@ import pytest
 from voice_rl.audio.files import write_sound
 from voice_rl.cli.main import _parser
 from voice_rl.errors import InputError
-from voice_rl.navigation.arena import LEFT, NOTHING, UP
-from voice_rl.navigation.recordings import find_words
+from voice_rl.navigation.world.arena import LEFT, NOTHING, UP
+from voice_rl.navigation.world.recordings import find_words
 from voice_rl.nodes.graphs import GRAPHS, argument_fields, describe
 from voice_rl.nodes.parameters import PARAMETERS
 from voice_rl.storage import BUNDLED

@@ -4,21 +4,21 @@ import numpy as np
 import pytest
 import torch
 
+from voice_rl.audio.augmentation import Augmentation
 from voice_rl.audio.files import read_folder
-from voice_rl.audio.home import Home
 from voice_rl.audio.spectrum import spectrum
 from voice_rl.errors import InputError
 from voice_rl.navigation.brain import Brain
 from voice_rl.navigation.listener import Listener
 from voice_rl.navigation.networks import Actor, Ear, with_weights
-from voice_rl.navigation.recordings import find_words
 from voice_rl.navigation.runtime import Hearing, Value
-from voice_rl.navigation.scoring import score
 from voice_rl.navigation.sizes import ACTOR_WIDTH
 from voice_rl.navigation.training import checkpoints, distil
 from voice_rl.navigation.training.actor_critic import learn, log_probability_of_tries
-from voice_rl.navigation.training.scenes import Scenes
-from voice_rl.navigation.training.world import World
+from voice_rl.navigation.world.practice import World
+from voice_rl.navigation.world.recordings import find_words
+from voice_rl.navigation.world.scenes import Scenes
+from voice_rl.navigation.world.scoring import score
 from voice_rl.storage import BUNDLED
 
 TURNS = 8000
@@ -54,7 +54,7 @@ def test_meaning_comes_from_reward_not_from_the_word(data, cli, tmp_path):
 
 
 def test_nothing_is_learned_when_reward_is_shuffled(data, shipped):
-    world = ShuffledWorld(Scenes(some(data / "words-en/train", 150), Home()), 0)
+    world = ShuffledWorld(Scenes(some(data / "words-en/train", 150), Augmentation()), 0)
     brain = learn(shipped, world, TURNS, 0)
     assert score(Listener(brain), some(data / "words-en/test", 40)).summary()["right"] < 0.25
 
@@ -87,7 +87,7 @@ def test_the_tries_of_a_turn_too_short_for_two_commands_are_all_that_can_happen(
 
 
 def test_a_seed_repeats_and_an_interrupted_run_resumes(shipped, tmp_path, monkeypatch):
-    scenes, path = Scenes(find_words(BUNDLED / "guide"), Home()), tmp_path / "checkpoint"
+    scenes, path = Scenes(find_words(BUNDLED / "guide"), Augmentation()), tmp_path / "checkpoint"
     first, second = (learn(shipped, World(scenes, 1), 96, 1).weights for _ in range(2))
     assert all(np.array_equal(first[name], second[name]) for name in first)
 

@@ -9,13 +9,13 @@ from voice_rl.audio.loudness import at_level, trimmed
 from voice_rl.audio.spectrum import RATE_HZ
 from voice_rl.audio.synthesis import Voice, espeak_variants
 from voice_rl.errors import InputError
-from voice_rl.navigation.actions import BASIC
+from voice_rl.motion.actions import BASIC
 from voice_rl.navigation.arbiter import Command
-from voice_rl.navigation.arena import LEFT, MEANINGS, NOTHING
 from voice_rl.navigation.brain import Brain
 from voice_rl.navigation.listener import Listener
-from voice_rl.navigation.recordings import ENGLISH
-from voice_rl.navigation.scoring import Score, in_stream
+from voice_rl.navigation.world.arena import LEFT, MEANINGS, NOTHING
+from voice_rl.navigation.world.recordings import ENGLISH
+from voice_rl.navigation.world.scoring import Score, in_stream
 
 
 @pytest.fixture(scope="module")

@@ -11,14 +11,14 @@ import numpy as np
 import pytest
 
 from voice_rl.audio.files import sound_comment, write_sound
+from voice_rl.brains.autosave import Autosave
 from voice_rl.errors import InputError
-from voice_rl.keeper import Keeper
 from voice_rl.navigation.brain import SHIPPED, Brain
-from voice_rl.navigation.memory import Try
 from voice_rl.navigation.training import actor_critic, checkpoints
-from voice_rl.navigation.training.world import World
+from voice_rl.navigation.world.practice import World
 from voice_rl.scratch import scratch_file
 from voice_rl.storage import BUNDLED, write_atomically
+from voice_rl.teaching.memory import Try
 
 GUIDE = BUNDLED / "guide"
 TRAIN = ["train", GUIDE, "--turns", 64]
@@ -40,10 +40,10 @@ def names(folder):
 
 
 def teach(path, tries):
-    with contextlib.closing(Keeper(Brain.load, str(path))) as keeper:
-        keeper.brain.tries += [TRY] * tries
-        keeper.save()
-    return keeper
+    with contextlib.closing(Autosave(Brain.load, str(path))) as autosave:
+        autosave.brain.tries += [TRY] * tries
+        autosave.save()
+    return autosave
 
 
 @pytest.mark.parametrize("kind", ["default", "dialogue"])
@@ -58,7 +58,7 @@ def test_training_never_replaces_a_brain(training, refusal, tmp_path, kind):
 
 def test_training_never_takes_the_name_of_a_brain_being_taught(training, refusal, tmp_path):
     (tmp_path / "link").symlink_to("new")
-    with contextlib.closing(Keeper(Brain.load, "default", tmp_path / "new")):
+    with contextlib.closing(Autosave(Brain.load, "default", tmp_path / "new")):
         assert "being taught" in refusal(*training, tmp_path / "link")
 
 
@@ -111,11 +111,11 @@ def test_a_read_only_brain_is_not_taught_in_place(mine, cli, refusal, tmp_path):
 
 
 def test_a_file_put_in_a_brains_place_during_teaching_is_kept(mine):
-    keeper = Keeper(Brain.load, str(mine))
+    autosave = Autosave(Brain.load, str(mine))
     mine.write_text("mine")
-    keeper.save()
+    autosave.save()
     with pytest.raises(InputError, match="instead"):
-        keeper.close()
+        autosave.close()
     assert mine.read_text() == "mine"
 
 
@@ -135,11 +135,11 @@ def test_teach_names_the_brain_as_it_was(mine, cli):
 
 def test_what_a_kill_leaves_is_cleared_by_the_next_write(mine, tmp_path):
     code = (
-        "import os, sys; from voice_rl.keeper import Keeper\n"
+        "import os, sys; from voice_rl.brains.autosave import Autosave\n"
         "from voice_rl.navigation.brain import Brain\n"
-        "keeper = Keeper(Brain.load, sys.argv[1])\n"
+        "autosave = Autosave(Brain.load, sys.argv[1])\n"
         "os.fsync = lambda _: os.kill(os.getpid(), 9)\n"
-        "keeper.save(); keeper.close()"
+        "autosave.save(); autosave.close()"
     )
     for _ in range(2):
         assert subprocess.run([sys.executable, "-c", code, mine]).returncode == -9

@@ -11,7 +11,7 @@ import torch
 from voice_rl.audio.files import write_sound
 from voice_rl.audio.spectrum import RATE_HZ
 from voice_rl.errors import InputError
-from voice_rl.navigation import arena
+from voice_rl.navigation.world import arena
 from voice_rl.papers.folder import Folder
 from voice_rl.papers.navigation import experiment, published, runs, task, workers
 from voice_rl.papers.navigation.figures import FIGURES

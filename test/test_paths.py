@@ -7,13 +7,13 @@ import numpy as np
 import pytest
 
 from voice_rl.audio.files import read_folder, read_sound, write_sound
+from voice_rl.brains.autosave import Autosave
 from voice_rl.cli.main import main
 from voice_rl.dialogue.brain import DialogueBrain
-from voice_rl.dialogue.photos import read_photo
 from voice_rl.errors import InputError
-from voice_rl.keeper import Keeper
 from voice_rl.navigation.brain import Brain
-from voice_rl.navigation.guide import Guide
+from voice_rl.navigation.world.guide import Guide
+from voice_rl.perception.photos import read_photo
 from voice_rl.storage import BUNDLED, user_path
 
 GUIDE = BUNDLED / "guide"
@@ -77,8 +77,8 @@ def test_the_library_names_an_unusable_path(odd, shipped):
         *(Brain.load, DialogueBrain.load, shipped.save, shipped.add_actions),
         *(read_sound, read_folder, read_photo),
         lambda path: write_sound(path, np.zeros(9, np.float32)),
-        lambda path: Keeper(Brain.load, str(path)),
-        lambda path: Keeper(Brain.load, "default", path),
+        lambda path: Autosave(Brain.load, str(path)),
+        lambda path: Autosave(Brain.load, "default", path),
         lambda path: Guide(path, np.random.default_rng(0)),
     ):
         with pytest.raises(InputError, match="Cannot use the path"):

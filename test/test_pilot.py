@@ -7,8 +7,8 @@ from hypothesis import strategies as st
 
 from voice_rl.audio.spectrum import STEP_S, spectrum
 from voice_rl.errors import InputError
-from voice_rl.navigation.actions import BASIC, Action
-from voice_rl.navigation.drive import STILL, Drive, Limits
+from voice_rl.motion.actions import BASIC, Action
+from voice_rl.motion.drive import STILL, Drive, Limits
 from voice_rl.navigation.listener import Listener
 from voice_rl.navigation.pilot import Pilot
 

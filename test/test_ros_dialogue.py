@@ -9,9 +9,9 @@ from std_msgs.msg import Float32, Int16MultiArray
 from benchmarks.rig.processes import run, separately, wait_for
 from voice_rl.audio.spectrum import RATE_HZ
 from voice_rl.dialogue.brain import DialogueBrain
-from voice_rl.dialogue.photos import read_photo
 from voice_rl.dialogue.recognizer import Recognizer
 from voice_rl.nodes import messages
+from voice_rl.perception.photos import read_photo
 
 
 def test_camera_microphone_node_and_speaker_work_together(card, observer, drawn, speak, tmp_path):

@@ -16,15 +16,15 @@ from benchmarks.lessons import WORDS, takes, teach
 from benchmarks.rig.processes import wait_for
 from voice_rl.audio.files import write_sound
 from voice_rl.audio.synthesis import Voice
-from voice_rl.navigation.actions import BASIC
-from voice_rl.navigation.arena import NOTHING
+from voice_rl.motion.actions import BASIC
 from voice_rl.navigation.brain import Brain
-from voice_rl.navigation.lesson import Lesson
 from voice_rl.navigation.listener import Listener
-from voice_rl.navigation.recordings import find_words
-from voice_rl.navigation.scoring import Score, in_stream
-from voice_rl.navigation.warping import Templates, directions
+from voice_rl.navigation.world.arena import NOTHING
+from voice_rl.navigation.world.recordings import find_words
+from voice_rl.navigation.world.scoring import Score, in_stream
 from voice_rl.storage import CONFIG
+from voice_rl.teaching.lesson import Lesson
+from voice_rl.teaching.warping import Templates, directions
 
 UP, DOWN, LEFT, RIGHT, STOP = BASIC
 

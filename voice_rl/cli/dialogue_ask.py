@@ -9,10 +9,10 @@ import numpy as np
 
 from voice_rl.audio.files import check_sound_name, read_sound, sound_comment, write_sound
 from voice_rl.audio.spectrum import RATE_HZ, spectrum
+from voice_rl.brains.output import Output
 from voice_rl.cli import Results
-from voice_rl.dialogue.photos import open_photo
 from voice_rl.errors import InputError
-from voice_rl.output import Output
+from voice_rl.perception.photos import open_photo
 
 _LONGEST_FILE_S = 60
 _TAG = "An answer of voice-rl dialogue ask"  # Only a file with this comment may be replaced.

@@ -7,10 +7,10 @@ from argparse import Namespace
 from functools import partial
 
 from voice_rl.audio.files import read_folder
+from voice_rl.brains.output import Output
 from voice_rl.cli import Results
 from voice_rl.dialogue import page
 from voice_rl.dialogue.things import find_things
-from voice_rl.output import Output
 from voice_rl.storage import write_atomically
 
 
@@ -20,12 +20,14 @@ def main(arguments: Namespace) -> Results:
     html = out.parent / (out.name.removesuffix(".safetensors") + ".html")
     with Output(out) as brain_file, Output(html, page.is_page) as page_file:
         # torch takes seconds to import, so bad input is found first.
-        from voice_rl.audio.home import Home
+        from voice_rl.audio.augmentation import Augmentation
         from voice_rl.dialogue.brain import DialogueBrain
         from voice_rl.dialogue.school import School
 
         school = School(things, arguments.speech, arguments.lang, arguments.seed)
-        home = Home(*(read_folder(x) if x else [] for x in (arguments.noise, arguments.rooms)))
+        home = Augmentation(
+            *(read_folder(x) if x else [] for x in (arguments.noise, arguments.rooms))
+        )
         agent, dialogues = school.bring_up(home, arguments.dialogues)
         brain_file.write_or_rescue(DialogueBrain(agent, school.syllabus).save)
         content = page.page(agent, school).encode()

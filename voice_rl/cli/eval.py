@@ -7,8 +7,8 @@ from argparse import Namespace
 from voice_rl.cli import Results
 from voice_rl.navigation.brain import Brain
 from voice_rl.navigation.listener import Listener
-from voice_rl.navigation.recordings import find_words
-from voice_rl.navigation.scoring import score
+from voice_rl.navigation.world.recordings import find_words
+from voice_rl.navigation.world.scoring import score
 
 
 def main(arguments: Namespace) -> Results:

@@ -14,7 +14,7 @@ from voice_rl.errors import InputError
 from voice_rl.nodes.graphs import Graph, describe
 
 if TYPE_CHECKING:
-    from voice_rl.nodes.together import Together
+    from voice_rl.nodes.running import RunningGraph
 
 _AFTER_FILE_STEPS = 50
 
@@ -24,16 +24,16 @@ def main(arguments: Namespace) -> Results:
         if ":=" not in item:
             raise InputError(f'"{item}" is not an argument. Write it as name:=value.')
     graph = describe(arguments.graph, dict(item.split(":=", 1) for item in arguments.arguments))
-    from voice_rl.nodes.together import together
+    from voice_rl.nodes.running import run_graph
 
-    with together(graph, quiet=sys.stderr.isatty()) as running:
+    with run_graph(graph, quiet=sys.stderr.isatty()) as running:
         ready = f"Ready. The voice is {graph.voice}. Topics are in {graph.namespace}."
         print(*graph.remarks, ready, sep="\n", file=sys.stderr, flush=True)
         _attend(running, graph, arguments.seconds)
     result, text = (_talked if "dialogue" in running.nodes else _steered)(running.nodes)
-    if (keeper := running.learner.keeper) and keeper.path.exists():
-        text += f" The brain is in {keeper.path}."
-        text += f" As it was before, it is in {keeper.backup}." if keeper.backup else ""
+    if (autosave := running.learner.autosave) and autosave.path.exists():
+        text += f" The brain is in {autosave.path}."
+        text += f" As it was before, it is in {autosave.backup}." if autosave.backup else ""
     yield dict(zip(("goals", "episodes", "commands"), result, strict=True)), text
 
 
@@ -51,7 +51,7 @@ def _talked(nodes: dict[str, Any]) -> tuple[tuple[int, int, int], str]:
     return (right, asked, answers), f"{answers} spoken answers{judged}."
 
 
-def _attend(running: Together, graph: Graph, seconds: float | None) -> None:
+def _attend(running: RunningGraph, graph: Graph, seconds: float | None) -> None:
     """Until Ctrl-C, the time is up, or with no time given a sound file has been played."""
     end_s = time.monotonic() + (math.inf if seconds is None else seconds)
     with contextlib.ExitStack() as stack:

@@ -11,13 +11,13 @@ from rich.table import Table
 from rich.text import Text
 
 from voice_rl.cli import terminal
-from voice_rl.navigation.picture import cells
+from voice_rl.navigation.world.picture import cells
 from voice_rl.nodes.graphs import Graph
-from voice_rl.nodes.together import Together
+from voice_rl.nodes.running import RunningGraph
 
 
 @contextlib.contextmanager
-def live_view(running: Together, graph: Graph) -> Iterator[Callable[[], None]]:
+def live_view(running: RunningGraph, graph: Graph) -> Iterator[Callable[[], None]]:
     """Gives a function that handles keys and, every other call, redraws."""
     running.silence_logs()
     calls = count()
@@ -35,14 +35,14 @@ def live_view(running: Together, graph: Graph) -> Iterator[Callable[[], None]]:
         yield update
 
 
-def _view(running: Together, graph: Graph) -> Table:
+def _view(running: RunningGraph, graph: Graph) -> Table:
     nodes = running.nodes
     beside, lines = (_talking if "dialogue" in nodes else _steering)(nodes)
     lines = [
         f"Voice    {graph.voice}",
         f"Level    {terminal.level_bar(running.sound['peak_db'])}",
         *lines,
-        "g: good   b: bad   " * bool(running.learner.keeper) + "Ctrl-C: quit\n",
+        "g: good   b: bad   " * bool(running.learner.autosave) + "Ctrl-C: quit\n",
     ]
     status = Text("\n".join(lines))
     for trouble in [*graph.remarks, *running.troubles]:

@@ -10,13 +10,13 @@ from argparse import Namespace
 import numpy as np
 
 from voice_rl.audio.synthesis import Voice, espeak_variants
+from voice_rl.brains.autosave import Autosave
 from voice_rl.cli import Results
 from voice_rl.errors import InputError
-from voice_rl.keeper import Keeper
 from voice_rl.navigation.brain import Brain
 from voice_rl.navigation.listener import Listener
-from voice_rl.navigation.recordings import ENGLISH, parse_words, read_clip, word_folders
-from voice_rl.navigation.scripted_teacher import Phrase, ScriptedTeacher
+from voice_rl.navigation.world.recordings import ENGLISH, parse_words, read_clip, word_folders
+from voice_rl.navigation.world.scripted_teacher import Phrase, ScriptedTeacher
 from voice_rl.progress import track
 from voice_rl.storage import holds_something
 
@@ -35,31 +35,31 @@ def main(arguments: Namespace) -> Results:
     )
     for number in (signal.SIGTERM, signal.SIGHUP):
         signal.signal(number, signal.default_int_handler)
-    with contextlib.closing(Keeper(Brain.load, name, arguments.out)) as keeper:
+    with contextlib.closing(Autosave(Brain.load, name, arguments.out)) as autosave:
         if arguments.actions:
-            keeper.brain.add_actions(arguments.actions)
-        listener = Listener(keeper.brain, learning=True)
+            autosave.brain.add_actions(arguments.actions)
+        listener = Listener(autosave.brain, learning=True)
         if scripted:
-            utterances, unlearned = _by_script(arguments, keeper, listener)
+            utterances, unlearned = _by_script(arguments, autosave, listener)
         else:
             from voice_rl.cli.teach_screen import by_hand
 
-            utterances, unlearned = by_hand(arguments, keeper, listener)
-        keeper.save()
+            utterances, unlearned = by_hand(arguments, autosave, listener)
+        autosave.save()
     seconds = round(listener.time_s, 1)
-    text = f"Wrote {keeper.path} after {utterances} utterances in {seconds:.0f} s."
+    text = f"Wrote {autosave.path} after {utterances} utterances in {seconds:.0f} s."
     if unlearned:
         text += f" Not sure yet of: {', '.join(unlearned)}."
     result = {"utterances": utterances, "seconds": seconds, "unlearned": unlearned}
-    if keeper.backup:
-        text += f" The brain as it was before is in {keeper.backup}."
-    yield {**result, "backup": keeper.backup and str(keeper.backup)}, text
+    if autosave.backup:
+        text += f" The brain as it was before is in {autosave.backup}."
+    yield {**result, "backup": autosave.backup and str(autosave.backup)}, text
 
 
 def _by_script(
-    arguments: Namespace, keeper: Keeper[Brain], listener: Listener
+    arguments: Namespace, autosave: Autosave[Brain], listener: Listener
 ) -> tuple[int, list[str]]:
-    actions = [action.name for action in keeper.brain.actions]
+    actions = [action.name for action in autosave.brain.actions]
     phrases = (_recorded if arguments.teacher else _synthesized)(arguments, actions)
     teacher = ScriptedTeacher(phrases, listener, arguments.seed)
     # Synthetic voices are all unlike the user's, so every one of them is worth hearing.
@@ -68,7 +68,7 @@ def _by_script(
         if teacher.utterances >= least and not teacher.unlearned:
             break
         teacher.speak()
-        keeper.save()
+        autosave.save()
     return teacher.utterances, sorted(teacher.unlearned)
 
 

@@ -12,13 +12,13 @@ from rich.text import Text
 from voice_rl.audio.health import Health
 from voice_rl.audio.microphone import Microphone
 from voice_rl.audio.spectrum import Floats
+from voice_rl.brains.autosave import Autosave
 from voice_rl.cli import terminal
-from voice_rl.keeper import Keeper
-from voice_rl.navigation.actions import Action
+from voice_rl.motion.actions import Action
 from voice_rl.navigation.brain import Brain
-from voice_rl.navigation.lesson import Lesson
 from voice_rl.navigation.listener import Listener
-from voice_rl.navigation.recordings import parse_words
+from voice_rl.navigation.world.recordings import parse_words
+from voice_rl.teaching.lesson import Lesson
 
 _MOVE_S = 0.8
 _KEYS = (
@@ -28,10 +28,10 @@ _KEYS = (
 
 
 class _Screen:
-    def __init__(self, keeper: Keeper[Brain], listener: Listener, wanted: list[str]) -> None:
-        self._keeper, self._listener, self._wanted = keeper, listener, wanted
+    def __init__(self, autosave: Autosave[Brain], listener: Listener, wanted: list[str]) -> None:
+        self._autosave, self._listener, self._wanted = autosave, listener, wanted
         self._lesson, self._health = Lesson(listener.memory), Health()
-        self._actions = actions = keeper.brain.actions
+        self._actions = actions = autosave.brain.actions
         self._shown_by: dict[str, Action | None] = {
             **{action.name: action for action in actions[:4]},
             **{str(number): action for number, action in enumerate(actions[:9], 1)},
@@ -70,7 +70,7 @@ class _Screen:
         self._message = message if done else "There is nothing to judge. Say a word."
         if done:
             self.judged = True
-            self._keeper.save()
+            self._autosave.save()
 
     def view(self, fault: str) -> Text:
         latest = self._lesson.latest
@@ -84,7 +84,7 @@ class _Screen:
         text = Text("\n".join([*lines, "", self._message, ""]))
         if not self.unlearned:
             text.append("I know them all. More rounds make me surer; q finishes.", "bold green")
-        text.append(f"\n{fault or self._keeper.fault or self._health.complaint}", "yellow")
+        text.append(f"\n{fault or self._autosave.fault or self._health.complaint}", "yellow")
         return text.append(f"\n{_KEYS}")
 
     def _move(self) -> list[str]:
@@ -98,13 +98,13 @@ class _Screen:
 
 
 def by_hand(
-    arguments: Namespace, keeper: Keeper[Brain], listener: Listener
+    arguments: Namespace, autosave: Autosave[Brain], listener: Listener
 ) -> tuple[int, list[str]]:
     """Returns the utterances heard, and the actions that are not known yet."""
-    wanted = [action.name for action in keeper.brain.actions]
+    wanted = [action.name for action in autosave.brain.actions]
     if arguments.words:
         wanted = list(dict.fromkeys(parse_words(arguments.words, wanted).values()))
-    screen = _Screen(keeper, listener, wanted)
+    screen = _Screen(autosave, listener, wanted)
     sound: queue.SimpleQueue[Floats] = queue.SimpleQueue()
     with (
         contextlib.closing(Microphone(sound.put, arguments.device)) as microphone,

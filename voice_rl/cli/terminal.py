@@ -18,7 +18,7 @@ from rich.live import Live
 from rich.style import Style
 from rich.text import Text
 
-from voice_rl.navigation.picture import COLOURS
+from voice_rl.navigation.world.picture import COLOURS
 
 _ARROWS = {"A": "up", "B": "down", "C": "right", "D": "left"}
 _RGB = [f"rgb({r},{g},{b})" for r, g, b in COLOURS]

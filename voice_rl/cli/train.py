@@ -8,9 +8,9 @@ from argparse import Namespace
 from voice_rl.cli import Results
 from voice_rl.cli.training import read_home, training_files
 from voice_rl.navigation.brain import Brain
-from voice_rl.navigation.recordings import find_words
-from voice_rl.navigation.training.scenes import Scenes
-from voice_rl.navigation.training.world import World
+from voice_rl.navigation.world.practice import World
+from voice_rl.navigation.world.recordings import find_words
+from voice_rl.navigation.world.scenes import Scenes
 
 
 def main(arguments: Namespace) -> Results:

@@ -7,18 +7,18 @@ from argparse import Namespace
 from collections.abc import Iterator
 from pathlib import Path
 
+from voice_rl.audio.augmentation import Augmentation
 from voice_rl.audio.files import read_folder
-from voice_rl.audio.home import Home
 from voice_rl.audio.spectrum import Floats
+from voice_rl.brains.output import Output
 from voice_rl.navigation.training.checkpoint_file import is_checkpoint
-from voice_rl.output import Output
 
 
-def read_home(arguments: Namespace) -> tuple[Home, list[list[Floats]]]:
+def read_home(arguments: Namespace) -> tuple[Augmentation, list[list[Floats]]]:
     """The home, and each folder of talk. The first of those is also the home's background."""
     talk = [read_folder(folder) for folder in arguments.talk]
     noise, rooms = (read_folder(x) if x else [] for x in (arguments.noise, arguments.rooms))
-    return Home(noise, rooms, talk[0] if talk else []), talk
+    return Augmentation(noise, rooms, talk[0] if talk else []), talk
 
 
 @contextlib.contextmanager

@@ -22,8 +22,8 @@ from torch.nn import functional as F
 from voice_rl.audio.spectrum import Floats
 from voice_rl.dialogue.chooser import NAMED, Chooser, Situation
 from voice_rl.dialogue.names import Names
-from voice_rl.dialogue.senses import Sights, hear, through
-from voice_rl.navigation.networks import without_denormals
+from voice_rl.perception.arithmetic import without_denormals
+from voice_rl.perception.senses import Sights, hear, through
 
 LEARNING_RATE = 4e-3
 BATCH = 48  # utterances

@@ -8,7 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 
-from voice_rl.audio.home import SPEECH_DB, Home, excerpt, faster
+from voice_rl.audio.augmentation import SPEECH_DB, Augmentation, excerpt, faster
 from voice_rl.audio.loudness import at_level
 from voice_rl.audio.spectrum import RATE_HZ, Floats, spectrum
 from voice_rl.dialogue.questions import Question
@@ -41,7 +41,7 @@ def in_noise(
     return sound + at_level(hiss, SPEECH_DB - below_db)
 
 
-def at_home(sound: Floats, home: Home, rng: np.random.Generator) -> Floats:
+def at_home(sound: Floats, home: Augmentation, rng: np.random.Generator) -> Floats:
     """The spectrum of another speaker in another room, with margins like those of `Turns`."""
     margins = (rng.uniform([0.05, 0.15], [0.25, 0.35]) * RATE_HZ).astype(int)
     if rng.random() < 0.3:

@@ -11,14 +11,14 @@ import torch
 
 from voice_rl.audio.files import to_int16
 from voice_rl.audio.spectrum import RATE_HZ
-from voice_rl.brain_file import Format
+from voice_rl.brains.file import Format
 from voice_rl.dialogue.agent import KEPT, SHORTLIST, Agent, Answers
 from voice_rl.dialogue.chooser import FEATURES, NAMED, Chooser, Situation
 from voice_rl.dialogue.names import Names
 from voice_rl.dialogue.observing import EMBEDDING, MOST_CLUSTERS
-from voice_rl.dialogue.senses import HEARD, SEEN
 from voice_rl.dialogue.syllabus import Syllabus
-from voice_rl.dialogue.turns import LONGEST_STEPS
+from voice_rl.perception.senses import HEARD, SEEN
+from voice_rl.perception.turns import LONGEST_STEPS
 from voice_rl.storage import BUNDLED, user_path
 
 FORMAT = Format("voice_rl.dialogue", 1)

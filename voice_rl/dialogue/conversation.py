@@ -12,12 +12,12 @@ from PIL import Image, ImageColor
 
 from voice_rl.audio.spectrum import BANDS, HOP, RATE_HZ, Floats
 from voice_rl.dialogue.agent import Agent, Answers
-from voice_rl.dialogue.camera import halves
 from voice_rl.dialogue.chooser import NAMED, Situation
-from voice_rl.dialogue.photos import SIDE, square
-from voice_rl.dialogue.senses import Sights, see
-from voice_rl.dialogue.turns import Turns
 from voice_rl.errors import InputError
+from voice_rl.perception.camera import halves
+from voice_rl.perception.photos import SIDE, square
+from voice_rl.perception.senses import Sights, see
+from voice_rl.perception.turns import Turns
 
 SIDES = ("left", "right")
 REWARD_WITHIN_S = 10.0

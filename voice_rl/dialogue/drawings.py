@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 from PIL import Image
 
-from voice_rl.dialogue.photos import SIDE
+from voice_rl.perception.photos import SIDE
 from voice_rl.storage import BUNDLED, cache_folder, write_atomically
 
 _EACH = 60

@@ -9,18 +9,18 @@ from typing import Any
 
 import numpy as np
 
-from voice_rl.audio.home import any_of
+from voice_rl.audio.augmentation import any_of
 from voice_rl.audio.spectrum import RATE_HZ, Floats, spectrum
 from voice_rl.dialogue.agent import Agent
 from voice_rl.dialogue.asking import in_noise, spoken
 from voice_rl.dialogue.partner import Judge, Partner, Scene
 from voice_rl.dialogue.questions import NOT_WANT, TALK, WANT, Question
 from voice_rl.dialogue.school import SCENES, situation
-from voice_rl.dialogue.senses import Sights, see
 from voice_rl.dialogue.speech import Speech
 from voice_rl.dialogue.syllabus import Syllabus
 from voice_rl.dialogue.things import Thing
-from voice_rl.dialogue.turns import Turns
+from voice_rl.perception.senses import Sights, see
+from voice_rl.perception.turns import Turns
 
 _FEWEST = 50  # questions in a group
 

@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from voice_rl.audio.home import SPEECH_DB, any_of
+from voice_rl.audio.augmentation import SPEECH_DB, any_of
 from voice_rl.audio.loudness import at_level
 from voice_rl.audio.spectrum import STEP, STEP_S, Floats
 from voice_rl.dialogue.asking import in_noise

@@ -19,7 +19,7 @@ from voice_rl.dialogue import dictionary
 from voice_rl.dialogue.dictionary import Segment
 from voice_rl.dialogue.grounding import ground
 from voice_rl.dialogue.segmentation import es_kmeans
-from voice_rl.dialogue.senses import SEEN, hear, principal_view, through
+from voice_rl.perception.senses import SEEN, hear, principal_view, through
 
 EMBEDDING = 48
 MOST_CLUSTERS = 96

@@ -8,14 +8,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from voice_rl.audio.home import any_of
+from voice_rl.audio.augmentation import any_of
 from voice_rl.audio.spectrum import Floats
-from voice_rl.dialogue.photos import mean_colour, read_photo
 from voice_rl.dialogue.questions import Question
 from voice_rl.dialogue.recognizer import Recognizer
 from voice_rl.dialogue.speech import Speech
 from voice_rl.dialogue.syllabus import Pair
 from voice_rl.dialogue.things import Thing
+from voice_rl.perception.photos import mean_colour, read_photo
 from voice_rl.progress import track
 
 _TAKES = 32  # of each thing's descriptions

@@ -12,7 +12,7 @@ from transformers.models.whisper.tokenization_whisper import LANGUAGES
 
 from voice_rl.audio.spectrum import RATE_HZ, Floats
 from voice_rl.errors import InputError
-from voice_rl.navigation.networks import fast_arithmetic
+from voice_rl.perception.arithmetic import fast_arithmetic
 from voice_rl.pretrained import WHISPER
 from voice_rl.settings import unknown
 

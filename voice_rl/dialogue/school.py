@@ -10,7 +10,7 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from voice_rl.audio.home import Home
+from voice_rl.audio.augmentation import Augmentation
 from voice_rl.audio.spectrum import Floats
 from voice_rl.dialogue.agent import BATCH, LEARNING_RATE, Agent
 from voice_rl.dialogue.asking import at_home, spoken
@@ -21,10 +21,10 @@ from voice_rl.dialogue.observing import Observation, observe
 from voice_rl.dialogue.partner import Judge, Partner, Scene
 from voice_rl.dialogue.questions import NOT_WANT, TALK, WANT, Question
 from voice_rl.dialogue.recognizer import Recognizer
-from voice_rl.dialogue.senses import Sights, hear, principal_view, see
 from voice_rl.dialogue.speech import Speech
 from voice_rl.dialogue.syllabus import plan
 from voice_rl.dialogue.things import Thing
+from voice_rl.perception.senses import Sights, hear, principal_view, see
 from voice_rl.pretrained import fetch_senses
 from voice_rl.progress import track
 
@@ -86,7 +86,7 @@ class School:
             questions += [group[index] for index in chosen]
         return questions
 
-    def bring_up(self, home: Home, dialogues: int = DIALOGUES) -> tuple[Agent, int]:
+    def bring_up(self, home: Augmentation, dialogues: int = DIALOGUES) -> tuple[Agent, int]:
         """A trained agent, and the dialogues that it had. Fewer need fewer recordings."""
         self.observation  # noqa: B018 (A bad photo is found before minutes go into recording.)
         questions = self.curriculum(min(dialogues / DIALOGUES, 1))
@@ -94,7 +94,7 @@ class School:
         agent = self.pupil(spectra)
         return agent, max(self.talk(agent, questions, agent.hear(spectra), dialogues))
 
-    def record(self, questions: Sequence[Question], home: Home) -> list[Floats]:
+    def record(self, questions: Sequence[Question], home: Augmentation) -> list[Floats]:
         rng = self.rng("recording")
         return [at_home(sound, home, rng) for sound in spoken(self.speech, questions, rng)]
 

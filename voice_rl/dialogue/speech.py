@@ -9,8 +9,8 @@ from pathlib import Path
 
 import numpy as np
 
+from voice_rl.audio.augmentation import any_of, faster
 from voice_rl.audio.files import SUFFIXES, read_sound
-from voice_rl.audio.home import any_of, faster
 from voice_rl.audio.loudness import phrase
 from voice_rl.audio.spectrum import RATE_HZ, Floats
 from voice_rl.audio.synthesis import Voice, espeak_variants
@@ -21,7 +21,9 @@ from voice_rl.folders import by_subfolder
 from voice_rl.settings import read_yaml, unknown
 from voice_rl.storage import BUNDLED, user_path
 
-LONGEST_S = 3.5  # of a description or a question, so that it fits `Home.hear` with its margins
+LONGEST_S = (
+    3.5  # of a description or a question, so that it fits `Augmentation.hear` with its margins
+)
 _LONGEST_FILE_S = 60
 
 

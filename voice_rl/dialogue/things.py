@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from voice_rl.dialogue.drawings import drawn_foods
-from voice_rl.dialogue.photos import SUFFIXES
 from voice_rl.errors import InputError
 from voice_rl.folders import by_subfolder, plain
+from voice_rl.perception.photos import SUFFIXES
 from voice_rl.settings import read_yaml, unknown
 from voice_rl.storage import BUNDLED, user_path
 

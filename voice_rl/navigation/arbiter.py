@@ -5,9 +5,9 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 
 from voice_rl.audio.spectrum import STEP_S, Floats
-from voice_rl.navigation.actions import BASIC, Action
-from voice_rl.navigation.memory import Recall, TaughtMemory
-from voice_rl.navigation.utterances import Utterances
+from voice_rl.motion.actions import BASIC, Action
+from voice_rl.perception.utterances import Utterances
+from voice_rl.teaching.memory import Recall, TaughtMemory
 
 _STOP = BASIC[-1]
 _SAME_WORD_STEPS = 10  # The actor may answer a word this long after it was seen to end.

@@ -10,15 +10,15 @@ from typing import Any
 
 import numpy as np
 
-from voice_rl.brain_file import Format
+from voice_rl.brains.file import Format
 from voice_rl.errors import InputError
-from voice_rl.navigation.actions import BASIC, MOST_ACTIONS, Action, parse_actions
-from voice_rl.navigation.memory import IGNORE, MOST_TRIES, Try
+from voice_rl.motion.actions import BASIC, MOST_ACTIONS, Action, parse_actions
 from voice_rl.navigation.sizes import FEATURES
 from voice_rl.navigation.trigger import WINDOW
-from voice_rl.navigation.utterances import LONGEST_STEPS
+from voice_rl.perception.utterances import LONGEST_STEPS
 from voice_rl.settings import read_yaml
 from voice_rl.storage import BUNDLED, user_path
+from voice_rl.teaching.memory import IGNORE, MOST_TRIES, Try
 
 FORMAT = Format("voice_rl.brain", 1)
 SHIPPED = BUNDLED / "default.safetensors"

@@ -9,12 +9,12 @@ import gymnasium
 import numpy as np
 
 from voice_rl.audio.spectrum import BANDS, FRAMES_PER_STEP, STEP_S, Floats, SpectrumStream
-from voice_rl.navigation import body
-from voice_rl.navigation.actions import BASIC
-from voice_rl.navigation.drive import STILL, Drive
-from voice_rl.navigation.guide import Guide
-from voice_rl.navigation.picture import picture
-from voice_rl.navigation.referee import Referee
+from voice_rl.motion.actions import BASIC
+from voice_rl.motion.drive import STILL, Drive
+from voice_rl.navigation.world import body
+from voice_rl.navigation.world.guide import Guide
+from voice_rl.navigation.world.picture import picture
+from voice_rl.navigation.world.referee import Referee
 
 
 class ArenaEnv(gymnasium.Env[Floats, np.int64]):

@@ -6,13 +6,13 @@ import numpy as np
 
 from voice_rl.audio.spectrum import BANDS, FRAMES_PER_STEP, STEP_S, Floats, SpectrumStream
 from voice_rl.errors import InputError
-from voice_rl.navigation.actions import BASIC
+from voice_rl.motion.actions import BASIC
 from voice_rl.navigation.arbiter import Arbiter, Command
 from voice_rl.navigation.brain import Brain
-from voice_rl.navigation.memory import TaughtMemory
-from voice_rl.navigation.quiet import QuietFilter
 from voice_rl.navigation.runtime import Hearing
 from voice_rl.navigation.trigger import Trigger
+from voice_rl.perception.quiet import QuietFilter
+from voice_rl.teaching.memory import TaughtMemory
 
 _STEPS_AT_ONCE = 256
 

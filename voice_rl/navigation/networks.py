@@ -6,8 +6,6 @@ listening step by step are the same code.
 
 from __future__ import annotations
 
-import contextlib
-from collections.abc import Iterator
 from typing import TypeVar
 
 import numpy as np
@@ -118,18 +116,3 @@ def with_weights(network: Network, weights: dict[str, np.ndarray], prefix: str) 
     names = network.state_dict()
     network.load_state_dict({name: torch.tensor(weights[f"{prefix}.{name}"]) for name in names})
     return network
-
-
-def fast_arithmetic() -> torch.autocast:
-    """bfloat16 where the processor has it; elsewhere it would be far slower than float32."""
-    return torch.autocast("cpu", enabled=torch.cpu._is_avx512_bf16_supported())
-
-
-@contextlib.contextmanager
-def without_denormals() -> Iterator[None]:
-    """Probabilities too tiny to matter would slow the arithmetic severalfold."""
-    torch.set_flush_denormal(True)
-    try:
-        yield
-    finally:
-        torch.set_flush_denormal(False)

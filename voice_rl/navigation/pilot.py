@@ -8,10 +8,10 @@ from collections.abc import Callable
 
 from voice_rl.audio.spectrum import FRAMES_PER_STEP, HOP, RATE_HZ, Floats
 from voice_rl.errors import InputError
+from voice_rl.motion.drive import STILL, Drive, Limits, Velocity
 from voice_rl.navigation.arbiter import Command
-from voice_rl.navigation.drive import STILL, Drive, Limits, Velocity
-from voice_rl.navigation.lesson import Lesson
 from voice_rl.navigation.listener import Listener
+from voice_rl.teaching.lesson import Lesson
 
 STALE_S = 0.25  # Older sound is never acted on.
 SILENT_S = 0.18  # With no sound for this long, nobody could say stop.

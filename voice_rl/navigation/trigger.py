@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import deque
 from collections.abc import Sequence
 
-from voice_rl.navigation.arena import STOP
+from voice_rl.navigation.world.arena import STOP
 
 REST_STEPS = 6  # after a command, so that one word gives one command
 _LONG_REST_STEPS = 11  # in which only a stop after a move gets through

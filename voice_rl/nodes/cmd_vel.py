@@ -7,7 +7,7 @@ from typing import Any
 from geometry_msgs.msg import Twist, TwistStamped
 from rclpy.node import NodeNameNonExistentError
 
-from voice_rl.navigation.drive import Velocity
+from voice_rl.motion.drive import Velocity
 from voice_rl.nodes.base import VoiceNode
 from voice_rl.nodes.messages import PUBLISH, from_velocity
 

@@ -14,15 +14,15 @@ from sensor_msgs.msg import CompressedImage, Image
 from std_msgs.msg import ColorRGBA, Int16MultiArray
 
 from voice_rl.dialogue.brain import DialogueBrain
-from voice_rl.dialogue.camera import raw_frame
 from voice_rl.dialogue.conversation import Conversation, Shot, parse_colour
-from voice_rl.dialogue.photos import open_photo
 from voice_rl.errors import InputError
 from voice_rl.nodes.clock import RobotClock
 from voice_rl.nodes.diagnostics import STEADY, Report
 from voice_rl.nodes.learning import LearningNode
 from voice_rl.nodes.messages import PUBLISH, age_s, from_samples, to_frames
 from voice_rl.nodes.sound_topics import SoundSubscription
+from voice_rl.perception.camera import raw_frame
+from voice_rl.perception.photos import open_photo
 
 # Looking and learning hold this node up for a moment, and no sound may be lost meanwhile.
 _PATIENT = QoSProfile(depth=32, reliability=ReliabilityPolicy.BEST_EFFORT)

@@ -12,7 +12,7 @@ from typing import Any
 
 from voice_rl.audio.devices import why_no_microphone
 from voice_rl.errors import InputError
-from voice_rl.navigation import body
+from voice_rl.navigation.world import body
 from voice_rl.nodes.parameter_files import Section, read_sections
 from voice_rl.nodes.parameters import PARAMETERS
 from voice_rl.settings import checked, is_misspelling, setting, unknown

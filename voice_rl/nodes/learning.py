@@ -8,8 +8,8 @@ from typing import Any
 
 from std_msgs.msg import Float32
 
+from voice_rl.brains.autosave import Autosave
 from voice_rl.errors import InputError
-from voice_rl.keeper import Keeper
 from voice_rl.nodes.base import VoiceNode
 from voice_rl.nodes.diagnostics import Diagnostics, Report
 from voice_rl.nodes.messages import SUBSCRIBE
@@ -20,20 +20,20 @@ class LearningNode(VoiceNode):
     def __init__(self, name: str, load: Callable[[str], Any], **options: Any) -> None:
         super().__init__(name, **options)
         settings = self.settings
-        self.keeper: Keeper[Any] | None = None
+        self.autosave: Autosave[Any] | None = None
         self.diagnostics = Diagnostics(self, self.reports)
         if not settings.learn:
             self.set_up(load(settings.brain))
             return
         out = user_path(settings.out) if settings.out else None
-        self.keeper = keeper = Keeper(load, settings.brain, out)
+        self.autosave = autosave = Autosave(load, settings.brain, out)
         try:
-            self.set_up(keeper.brain)
+            self.set_up(autosave.brain)
         except BaseException:
-            keeper.close()
+            autosave.close()
             raise
-        before = f' "{keeper.backup}" keeps the brain as it was.' if keeper.backup else ""
-        self.get_logger().info(f'What is learned is saved in "{keeper.path}".{before}')
+        before = f' "{autosave.backup}" keeps the brain as it was.' if autosave.backup else ""
+        self.get_logger().info(f'What is learned is saved in "{autosave.path}".{before}')
 
     def set_up(self, brain: Any) -> None:
         raise NotImplementedError
@@ -42,24 +42,24 @@ class LearningNode(VoiceNode):
         raise NotImplementedError
 
     def close(self) -> None:
-        if self.keeper:
-            self.keeper.close()
+        if self.autosave:
+            self.autosave.close()
 
     def learn_from(self, topic: str, learn: Callable[[float, float], bool]) -> None:
         """`learn` takes a reward and the time, and says whether that changed the brain."""
 
         def on_reward(reward: Float32) -> None:
             try:
-                if self.keeper and learn(reward.data, time.monotonic()):
-                    self.keeper.save()
+                if self.autosave and learn(reward.data, time.monotonic()):
+                    self.autosave.save()
             except InputError as error:
                 self.diagnostics.note(str(error))
 
-        if self.keeper:
+        if self.autosave:
             self.create_subscription(Float32, topic, on_reward, SUBSCRIBE)
 
     def brain_report(self, **values: object) -> Report:
-        fault, path = (self.keeper.fault, self.keeper.path) if self.keeper else ("", "")
+        fault, path = (self.autosave.fault, self.autosave.path) if self.autosave else ("", "")
         return Report(
             "brain", fault, "", {"brain": self.settings.brain, **values, "saved_in": path}
         )

@@ -17,8 +17,8 @@ from std_msgs.msg import Int16MultiArray, MultiArrayDimension
 from voice_rl.audio.files import to_int16
 from voice_rl.audio.spectrum import BANDS, RATE_HZ, Floats
 from voice_rl.errors import InputError
-from voice_rl.navigation.drive import Velocity
-from voice_rl.navigation.pose import Pose
+from voice_rl.motion.drive import Velocity
+from voice_rl.motion.pose import Pose
 
 # Reliable publishers and best-effort subscribers each work with either kind of partner.
 PUBLISH = QoSProfile(depth=8)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-from voice_rl.navigation.drive import Limits
+from voice_rl.motion.drive import Limits
 from voice_rl.settings import setting
 
 

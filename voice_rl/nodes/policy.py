@@ -11,8 +11,8 @@ from sensor_msgs.msg import Image
 from std_srvs.srv import SetBool
 
 from voice_rl.errors import InputError
+from voice_rl.motion.drive import RATE_HZ, STILL, ZEROS
 from voice_rl.navigation.brain import Brain
-from voice_rl.navigation.drive import RATE_HZ, STILL, ZEROS
 from voice_rl.navigation.listener import Listener
 from voice_rl.navigation.pilot import Pilot
 from voice_rl.nodes.clock import RobotClock

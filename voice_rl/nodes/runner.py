@@ -62,7 +62,10 @@ class Runner:
 
     def wait(self, seconds: float) -> bool:
         """Waits that long, and says whether the nodes are still to run."""
-        self._threads[0].join(seconds)
+        if self._threads[0].ident is None:
+            time.sleep(seconds)
+        else:
+            self._threads[0].join(seconds)
         return not self._ending
 
     def __exit__(self, *_: object) -> None:

@@ -15,12 +15,12 @@ from std_msgs.msg import Float32, Int16MultiArray
 
 from voice_rl.audio.spectrum import STEP_S
 from voice_rl.errors import InputError
-from voice_rl.navigation import body
-from voice_rl.navigation.drive import STILL
-from voice_rl.navigation.guide import Guide
-from voice_rl.navigation.picture import picture
-from voice_rl.navigation.pose import Pose
-from voice_rl.navigation.referee import Referee
+from voice_rl.motion.drive import STILL
+from voice_rl.motion.pose import Pose
+from voice_rl.navigation.world import body
+from voice_rl.navigation.world.guide import Guide
+from voice_rl.navigation.world.picture import picture
+from voice_rl.navigation.world.referee import Referee
 from voice_rl.nodes import messages
 from voice_rl.nodes.base import VoiceNode
 from voice_rl.nodes.clock import RobotClock

@@ -25,21 +25,21 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional as F
 
-from voice_rl.navigation.actions import BASIC
+from voice_rl.motion.actions import BASIC
 from voice_rl.navigation.brain import Brain
 from voice_rl.navigation.networks import (
     Actor,
     Critic,
     Ear,
-    fast_arithmetic,
     weights_of,
     with_weights,
 )
 from voice_rl.navigation.sizes import ACTOR_WIDTH
 from voice_rl.navigation.training.checkpoints import Checkpoint
 from voice_rl.navigation.training.optimizers import optimizers_for, schedule
-from voice_rl.navigation.training.world import World
 from voice_rl.navigation.trigger import REST_STEPS
+from voice_rl.navigation.world.practice import World
+from voice_rl.perception.arithmetic import fast_arithmetic
 from voice_rl.progress import track
 
 GAMMA = 0.9

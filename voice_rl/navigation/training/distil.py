@@ -16,15 +16,16 @@ from torch import Tensor
 from torch.nn import functional as F
 from torch.utils.data import DataLoader, Dataset
 
+from voice_rl.audio.augmentation import SPEECH_DB, Augmentation, add_at, any_of, faster
 from voice_rl.audio.files import on_disk
-from voice_rl.audio.home import SPEECH_DB, Home, add_at, any_of, faster
 from voice_rl.audio.loudness import audible, decibels, word_span
 from voice_rl.audio.spectrum import FRAMES_PER_STEP, HOP, RATE_HZ, STEP, Floats, spectrum
-from voice_rl.navigation.networks import Ear, fast_arithmetic
+from voice_rl.navigation.networks import Ear
 from voice_rl.navigation.sizes import FEATURE_DELAY, FEATURES, SPEECH_DELAY
 from voice_rl.navigation.training.checkpoints import Checkpoint
 from voice_rl.navigation.training.optimizers import optimizers_for, schedule
-from voice_rl.navigation.training.teacher import FRAMES_PER_FEATURE, WhisperFeatures
+from voice_rl.perception.arithmetic import fast_arithmetic
+from voice_rl.perception.whisper import FRAMES_PER_FEATURE, WhisperFeatures
 from voice_rl.progress import track
 
 STEPS = 80  # of one training sound
@@ -44,7 +45,7 @@ class _Speech:
 class _Lessons(Dataset[tuple[Floats, Floats, Floats, Floats]]):
     """Each lesson is a spectrum, and for each step the target, voicing and weight."""
 
-    def __init__(self, groups: list[list[_Speech]], home: Home, seed: int) -> None:
+    def __init__(self, groups: list[list[_Speech]], home: Augmentation, seed: int) -> None:
         self._groups, self._home, self._seed = groups, home, seed
 
     def __getitem__(self, index: int) -> tuple[Floats, Floats, Floats, Floats]:
@@ -101,7 +102,7 @@ def _taught(sounds: Sequence[Floats], teacher: WhisperFeatures, view: Tensor) ->
 
 
 def _steadiest_view(
-    sources: Sequence[Sequence[Floats]], home: Home, teacher: WhisperFeatures
+    sources: Sequence[Sequence[Floats]], home: Augmentation, teacher: WhisperFeatures
 ) -> Tensor:
     """The affine map to the directions that vary most with speech and least with voice and room.
 
@@ -126,7 +127,10 @@ def _steadiest_view(
 
 
 def distil(
-    sources: Sequence[Sequence[Floats]], home: Home, updates: int, checkpoint_path: Path | None
+    sources: Sequence[Sequence[Floats]],
+    home: Augmentation,
+    updates: int,
+    checkpoint_path: Path | None,
 ) -> Ear:
     """Returns a new ear. Each source of speech is heard equally often, whatever its size."""
     torch.manual_seed(0)

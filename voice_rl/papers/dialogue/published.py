@@ -32,8 +32,8 @@ from voice_rl.dialogue import dictionary
 from voice_rl.dialogue.dictionary import Segment
 from voice_rl.dialogue.grounding import ground
 from voice_rl.dialogue.segmentation import es_kmeans
-from voice_rl.navigation.networks import fast_arithmetic
 from voice_rl.papers.dialogue.sizes import Sizes
+from voice_rl.perception.arithmetic import fast_arithmetic
 
 FEATURES = 50
 EXPLORATION = 0.1

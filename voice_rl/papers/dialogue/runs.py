@@ -11,11 +11,11 @@ from torch import Tensor
 
 from voice_rl.dialogue.dictionary import Segment
 from voice_rl.dialogue.partner import Scene
-from voice_rl.navigation.networks import without_denormals
 from voice_rl.papers.dialogue import published
 from voice_rl.papers.dialogue.sizes import Sizes
 from voice_rl.papers.dialogue.task import Experiment, Outcome, Task, spectra
 from voice_rl.papers.folder import Folder
+from voice_rl.perception.arithmetic import without_denormals
 from voice_rl.progress import track
 
 _BATCH = 81

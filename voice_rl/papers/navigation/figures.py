@@ -10,7 +10,7 @@ from matplotlib.figure import Figure
 from matplotlib.patches import Circle
 
 from voice_rl.audio.spectrum import RATE_HZ
-from voice_rl.navigation import arena
+from voice_rl.navigation.world import arena
 from voice_rl.papers.navigation.ours import ARENAS
 from voice_rl.papers.navigation.record import Record
 from voice_rl.papers.navigation.runs import ABLATIONS

@@ -28,7 +28,7 @@ from torch import Tensor, nn
 from torch.nn import functional as F
 
 from voice_rl.audio.spectrum import WINDOW, Floats, spectrum
-from voice_rl.navigation import arena
+from voice_rl.navigation.world import arena
 from voice_rl.papers.navigation.published import GAMMA, LIMIT, NOISE
 from voice_rl.papers.navigation.task import World
 

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from voice_rl.navigation import arena
+from voice_rl.navigation.world import arena
 from voice_rl.papers.navigation.task import DIRECTIONS, Clips, twelve_paths
 
 COSTS = ("episodes", "utterances", "cpu_s")

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 import numpy as np
 import torch
 
-from voice_rl.navigation import arena
+from voice_rl.navigation.world import arena
 from voice_rl.papers.folder import Folder
 from voice_rl.papers.navigation import published
 from voice_rl.papers.navigation.ours import Ours

@@ -14,8 +14,8 @@ import numpy as np
 from voice_rl.audio.loudness import decibels, trimmed
 from voice_rl.audio.spectrum import RATE_HZ, Floats
 from voice_rl.errors import InputError
-from voice_rl.navigation import arena
-from voice_rl.navigation.recordings import find_words, read_clip, require_directions
+from voice_rl.navigation.world import arena
+from voice_rl.navigation.world.recordings import find_words, read_clip, require_directions
 
 REWARD = 0.4  # at the goal, and nowhere else
 LONGEST_EPISODE = 300  # steps

@@ -10,9 +10,9 @@ import numpy as np
 from voice_rl.audio.loudness import word_span
 from voice_rl.audio.spectrum import RATE_HZ, Floats
 from voice_rl.navigation.arbiter import Command
-from voice_rl.navigation.arena import NOTHING, STOP, meaning_of
 from voice_rl.navigation.listener import Listener
-from voice_rl.navigation.recordings import Word, read_clip
+from voice_rl.navigation.world.arena import NOTHING, STOP, meaning_of
+from voice_rl.navigation.world.recordings import Word, read_clip
 from voice_rl.progress import track
 
 BACKGROUND_DB = -66

@@ -10,9 +10,9 @@ import numpy as np
 
 from voice_rl.audio.loudness import trimmed
 from voice_rl.audio.spectrum import RATE_HZ, Floats
-from voice_rl.navigation.lesson import Lesson
 from voice_rl.navigation.listener import Listener
-from voice_rl.navigation.scoring import hiss
+from voice_rl.navigation.world.scoring import hiss
+from voice_rl.teaching.lesson import Lesson
 
 _BEFORE_S = 0.5
 _AFTER_S = 1.5  # to watch the move and press a key

@@ -17,8 +17,8 @@ Item = TypeVar("Item")
 
 _FFT = 2**16
 _ECHO = 12_000  # samples kept of a room's response
-LONGEST = _FFT - _ECHO  # samples that `Home.hear` takes
-SPEECH_DB = -26.0  # the level of speech handed to `Home.hear`
+LONGEST = _FFT - _ECHO  # samples that `Augmentation.hear` takes
+SPEECH_DB = -26.0  # the level of speech handed to `Augmentation.hear`
 
 
 def faster(samples: Floats, rate: float) -> Floats:
@@ -51,7 +51,7 @@ def from_direct_sound(response: Floats) -> Floats:
     return response[max(int(np.argmax(size > 0.3 * size.max())) - 16, 0) :]
 
 
-class Home:
+class Augmentation:
     """Draws a new room, background and microphone for every sound.
 
     Recorded noise, rooms and talk are optional; made-up noise and rooms are always mixed in.

@@ -7,10 +7,10 @@ from collections import deque
 
 import numpy as np
 
-from voice_rl.navigation import arena
-from voice_rl.navigation.arena import NOTHING, STOP, Rewards
-from voice_rl.navigation.guide import Guide
-from voice_rl.navigation.pose import Pose
+from voice_rl.motion.pose import Pose
+from voice_rl.navigation.world import arena
+from voice_rl.navigation.world.arena import NOTHING, STOP, Rewards
+from voice_rl.navigation.world.guide import Guide
 
 MOST_TURNS = 30  # for one goal
 _PATIENCE_STEPS = 18  # after a word, for the robot to start moving

@@ -67,13 +67,13 @@ class Child(subprocess.Popen[bytes]):
                 sys.stderr.buffer.write(line)
 
 
-class Together:
+class RunningGraph:
     """The running nodes, and the keyboard's way to reward and stop them."""
 
     def __init__(self, runner: Runner, children: dict[str, Child]) -> None:
         self.nodes, self._runner, self._children = runner.nodes, runner, children
         self.learner = node = self.nodes.get("policy") or self.nodes["dialogue"]
-        self._reward = node.create_publisher(Float32, "reward", PUBLISH) if node.keeper else None
+        self._reward = node.create_publisher(Float32, "reward", PUBLISH) if node.autosave else None
         self._emergency_stop = node.create_client(Trigger, "policy/emergency_stop")
         self._release = node.create_client(Trigger, "policy/release")
 
@@ -109,7 +109,7 @@ class Together:
 
 
 @contextlib.contextmanager
-def together(graph: Graph, quiet: bool = False) -> Iterator[Together]:
+def run_graph(graph: Graph, quiet: bool = False) -> Iterator[RunningGraph]:
     """Gives the graph once its microphone is open. `quiet` keeps other processes from logging."""
     specs = {node.name: node for node in graph.nodes}
     options = ["--ros-args", "--log-level", "fatal", "--"] * quiet
@@ -125,8 +125,8 @@ def together(graph: Graph, quiet: bool = False) -> Iterator[Together]:
         for node in reversed(specs.values()):
             parameters = [Parameter(key, value=x) for key, x in node.parameters.items()]
             runner.add(node.name, parameter_overrides=parameters)
-        started = Together(runner, children)
-        runner.start()
+        started = RunningGraph(runner, children)
         while "peak_db" not in started.sound and started.wait(0.02):
             pass
+        runner.start()
         yield started

@@ -8,8 +8,8 @@ import numpy as np
 
 from voice_rl.audio.loudness import trimmed
 from voice_rl.audio.spectrum import STEP, Floats
-from voice_rl.navigation.recordings import find_words, read_clip, require_directions
-from voice_rl.navigation.scoring import hiss
+from voice_rl.navigation.world.recordings import find_words, read_clip, require_directions
+from voice_rl.navigation.world.scoring import hiss
 from voice_rl.storage import BUNDLED, user_path
 
 

@@ -15,9 +15,9 @@ import numpy as np
 
 from voice_rl.audio.spectrum import Floats
 from voice_rl.errors import InputError
-from voice_rl.navigation.actions import Action
-from voice_rl.navigation.utterances import Utterance
-from voice_rl.navigation.warping import Templates, directions
+from voice_rl.motion.actions import Action
+from voice_rl.perception.utterances import Utterance
+from voice_rl.teaching.warping import Templates, directions
 
 IGNORE = ""  # in place of an action's name: the word has been forgotten
 MOST_TRIES = 5000

@@ -5,9 +5,9 @@ from __future__ import annotations
 import numpy as np
 
 from voice_rl.audio.spectrum import Floats
-from voice_rl.navigation import arena
-from voice_rl.navigation.arena import NOTHING, STOP, Rewards
-from voice_rl.navigation.training.scenes import STEPS, Scenes
+from voice_rl.navigation.world import arena
+from voice_rl.navigation.world.arena import NOTHING, STOP, Rewards
+from voice_rl.navigation.world.scenes import STEPS, Scenes
 
 ARENAS = 32
 _ASKS_DIRECTION = 0.42

@@ -6,8 +6,8 @@ import math
 
 import numpy as np
 
-from voice_rl.navigation import arena
-from voice_rl.navigation.referee import Referee
+from voice_rl.navigation.world import arena
+from voice_rl.navigation.world.referee import Referee
 
 FLOOR, GOAL, TRAIL, ROBOT, NOSE = range(5)
 COLOURS = np.array(

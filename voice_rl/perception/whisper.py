@@ -10,7 +10,7 @@ from torch import Tensor
 from torch.nn import functional as F
 from transformers import WhisperModel
 
-from voice_rl.navigation.networks import fast_arithmetic
+from voice_rl.perception.arithmetic import fast_arithmetic
 from voice_rl.pretrained import WHISPER
 
 FRAMES_PER_FEATURE = 2

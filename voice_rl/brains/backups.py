@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from pathlib import Path
 
-from voice_rl.brain_file import same_brain
+from voice_rl.brains.file import same_brain
 from voice_rl.storage import write_atomically, writing
 
 

@@ -8,10 +8,10 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from pathlib import Path
 from typing import Generic, Protocol, TypeVar
 
-from voice_rl.backups import back_up
-from voice_rl.brain_file import is_shipped, same_brain
+from voice_rl.brains.backups import back_up
+from voice_rl.brains.file import is_shipped, same_brain
+from voice_rl.brains.output import Output, dated_name
 from voice_rl.errors import InputError
-from voice_rl.output import Output, dated_name
 from voice_rl.storage import data_folder, user_path
 
 
@@ -22,7 +22,7 @@ class _Saved(Protocol):
 AnyBrain = TypeVar("AnyBrain", bound=_Saved)
 
 
-class Keeper(Generic[AnyBrain]):
+class Autosave(Generic[AnyBrain]):
     """Opens a brain for teaching, and saves it in the background, so that no robot waits on a disk.
 
     Teaching goes to `out`; without one, back into the brain's own file, or for `default` and

@@ -6,9 +6,9 @@ import math
 
 import numpy as np
 
-from voice_rl.navigation import arena
-from voice_rl.navigation.drive import Limits, Velocity
-from voice_rl.navigation.pose import Pose
+from voice_rl.motion.drive import Limits, Velocity
+from voice_rl.motion.pose import Pose
+from voice_rl.navigation.world import arena
 
 START = Pose(0.0, 0.0, math.pi / 2)
 # One command moves it one stride.

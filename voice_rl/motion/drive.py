@@ -6,7 +6,7 @@ import math
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from voice_rl.navigation.actions import Action
+from voice_rl.motion.actions import Action
 from voice_rl.settings import setting
 
 RATE_HZ = 25

@@ -9,12 +9,12 @@ from pathlib import Path
 
 import numpy as np
 
+from voice_rl.audio.augmentation import SPEECH_DB, Augmentation, add_at, any_of, excerpt, faster
 from voice_rl.audio.files import on_disk
-from voice_rl.audio.home import SPEECH_DB, Home, add_at, any_of, excerpt, faster
 from voice_rl.audio.loudness import at_level, decibels, word_span
 from voice_rl.audio.spectrum import FRAMES_PER_STEP, RATE_HZ, STEP, STEP_S, Floats
-from voice_rl.navigation.arena import NOTHING, STOP
-from voice_rl.navigation.recordings import Word, read_clip, require_directions
+from voice_rl.navigation.world.arena import NOTHING, STOP
+from voice_rl.navigation.world.recordings import Word, read_clip, require_directions
 from voice_rl.progress import track
 
 STEPS = 64
@@ -76,7 +76,7 @@ class Scenes:
     def __init__(
         self,
         words: Sequence[Word],
-        home: Home,
+        home: Augmentation,
         talk: Sequence[Sequence[Floats]] = (),
         further: Sequence[Word] = (),
     ) -> None:

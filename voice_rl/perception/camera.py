@@ -8,8 +8,8 @@ import av
 import numpy as np
 from PIL import Image
 
-from voice_rl.dialogue.photos import MOST_PIXELS
 from voice_rl.errors import InputError
+from voice_rl.perception.photos import MOST_PIXELS
 
 # For each encoding, FFmpeg's name for it and the bytes of a pixel in the first plane.
 _ENCODINGS = {

@@ -5,9 +5,9 @@ from __future__ import annotations
 import math
 from collections import deque
 
-from voice_rl.navigation.actions import Action
+from voice_rl.motion.actions import Action
 from voice_rl.navigation.arbiter import Command
-from voice_rl.navigation.memory import HINT, IGNORE, TaughtMemory, Try
+from voice_rl.teaching.memory import HINT, IGNORE, TaughtMemory, Try
 
 REACTION_S = 0.2  # Nobody judges a move sooner, so such a reward is for the command before.
 PATIENCE_S = 10.0

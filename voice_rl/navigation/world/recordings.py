@@ -11,7 +11,7 @@ from voice_rl.audio.loudness import decibels, word_span
 from voice_rl.audio.spectrum import RATE_HZ, Floats
 from voice_rl.errors import InputError
 from voice_rl.folders import by_subfolder, plain
-from voice_rl.navigation.arena import MEANINGS, NOTHING
+from voice_rl.navigation.world.arena import MEANINGS, NOTHING
 
 LONGEST_CLIP_S = 60
 _QUIETEST_DB = -45  # A quieter word would drown in the hiss that it is streamed with.

@@ -9,7 +9,7 @@ import time
 from collections.abc import Callable
 from pathlib import Path
 
-from voice_rl.brain_file import refuse_shipped
+from voice_rl.brains.file import refuse_shipped
 from voice_rl.errors import InputError
 from voice_rl.scratch import scratch_file
 from voice_rl.storage import data_folder, holds_something, refuse_read_only, user_path, writing

@@ -15,9 +15,9 @@ from torchvision.transforms.v2.functional import normalize
 from transformers import Dinov2Model
 
 from voice_rl.audio.spectrum import Floats
-from voice_rl.dialogue.photos import mean_colour
-from voice_rl.navigation.networks import fast_arithmetic
-from voice_rl.navigation.training.teacher import WhisperFeatures
+from voice_rl.perception.arithmetic import fast_arithmetic
+from voice_rl.perception.photos import mean_colour
+from voice_rl.perception.whisper import WhisperFeatures
 from voice_rl.pretrained import DINOV2
 from voice_rl.progress import track
 

@@ -1,0 +1,1 @@
+"""The brain's file, and saving one so that nothing is lost."""

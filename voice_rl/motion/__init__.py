@@ -1,0 +1,1 @@
+"""Actions, drive limits, and when to stand still."""

@@ -1,0 +1,1 @@
+"""The arena, the guide, and scoring. Only these know words and their meanings."""

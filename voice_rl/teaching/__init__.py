@@ -1,0 +1,1 @@
+"""The taught memory, and crediting a teacher's reward."""
