@@ -9,7 +9,7 @@ from pathlib import Path
 
 from voice_rl.audio.files import read_folder, sound_files
 from voice_rl.cli import Results
-from voice_rl.cli.training import read_home, training_files
+from voice_rl.cli.training import read_backgrounds, training_files
 from voice_rl.navigation.brain import Brain
 from voice_rl.pretrained import WHISPER
 
@@ -26,9 +26,9 @@ def main(arguments: Namespace) -> Results:
         from voice_rl.navigation.networks import weights_of
         from voice_rl.navigation.training.distil import distil
 
-        torch.set_num_threads(max(torch.get_num_threads() - 1, 1))  # One core makes the lessons.
+        torch.set_num_threads(max(torch.get_num_threads() - 1, 1))  # One core makes examples.
         sources = [[sound for x in source for sound in read_folder(x)] for source in folders]
-        ear = distil(sources, read_home(arguments)[0], arguments.updates, checkpoint)
+        ear = distil(sources, read_backgrounds(arguments)[0], arguments.updates, checkpoint)
         out.write_or_rescue(Brain(weights_of(ear, "ear")).save)
     cpu_s = round(time.process_time(), 1)
     yield {"cpu_s": cpu_s}, f"Wrote {arguments.out} after {cpu_s:.0f} s of CPU."

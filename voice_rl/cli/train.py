@@ -6,7 +6,7 @@ import time
 from argparse import Namespace
 
 from voice_rl.cli import Results
-from voice_rl.cli.training import read_home, training_files
+from voice_rl.cli.training import read_backgrounds, training_files
 from voice_rl.navigation.brain import Brain
 from voice_rl.navigation.world.practice import World
 from voice_rl.navigation.world.recordings import find_words
@@ -18,8 +18,8 @@ def main(arguments: Namespace) -> Results:
     further = find_words(arguments.also, arguments.words) if arguments.also else []
     ear = Brain.load(arguments.ear)
     with training_files(arguments.out) as (out, checkpoint):
-        home, talk = read_home(arguments)
-        world = World(Scenes(words, home, talk, further), arguments.seed)
+        augmentation, talk = read_backgrounds(arguments)
+        world = World(Scenes(words, augmentation, talk, further), arguments.seed)
         # torch takes seconds to import, so bad input is found first.
         from voice_rl.navigation.training.actor_critic import learn
 

@@ -1,4 +1,4 @@
-"""What `train` and `ear` share."""
+"""What the commands that train share."""
 
 from __future__ import annotations
 
@@ -14,9 +14,9 @@ from voice_rl.brains.output import Output
 from voice_rl.navigation.training.checkpoint_file import is_checkpoint
 
 
-def read_home(arguments: Namespace) -> tuple[Augmentation, list[list[Floats]]]:
-    """The home, and each folder of talk. The first of those is also the home's background."""
-    talk = [read_folder(folder) for folder in arguments.talk]
+def read_backgrounds(arguments: Namespace) -> tuple[Augmentation, list[list[Floats]]]:
+    """The augmentation, and each folder of talk. The first of those is also a background."""
+    talk = [read_folder(folder) for folder in getattr(arguments, "talk", ())]
     noise, rooms = (read_folder(x) if x else [] for x in (arguments.noise, arguments.rooms))
     return Augmentation(noise, rooms, talk[0] if talk else []), talk
 

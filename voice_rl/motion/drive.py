@@ -9,7 +9,7 @@ from typing import NamedTuple
 from voice_rl.motion.actions import Action
 from voice_rl.settings import setting
 
-RATE_HZ = 25
+PUBLISH_HZ = 25
 GUESS_SPEED = 0.5  # of the usual speed
 ZEROS = 3  # One message could be lost.
 
@@ -69,7 +69,7 @@ class Drive:
             self.stop()
             return
         if not self.moving:
-            self._updated_s = now_s - 1 / RATE_HZ
+            self._updated_s = now_s - 1 / PUBLISH_HZ
         self._action, self._guess, self._began_s = action, guess, now_s
         self._given = self.limits
 
@@ -81,7 +81,7 @@ class Drive:
         if self._action and (now_s - self._began_s >= self.duration_s or now_s < self._updated_s):
             self.stop()  # It is over, or the clock has been set back.
         if self._action:
-            elapsed_s, self._updated_s = min(now_s - self._updated_s, 2 / RATE_HZ), now_s
+            elapsed_s, self._updated_s = min(now_s - self._updated_s, 2 / PUBLISH_HZ), now_s
             self._velocity = self._ramped(self._target(self._action), elapsed_s)
             return self._velocity
         if self._zeros_due:

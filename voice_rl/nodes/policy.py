@@ -11,7 +11,7 @@ from sensor_msgs.msg import Image
 from std_srvs.srv import SetBool
 
 from voice_rl.errors import InputError
-from voice_rl.motion.drive import RATE_HZ, STILL, ZEROS
+from voice_rl.motion.drive import PUBLISH_HZ, STILL, ZEROS
 from voice_rl.navigation.brain import Brain
 from voice_rl.navigation.listener import Listener
 from voice_rl.navigation.pilot import Pilot
@@ -52,7 +52,7 @@ class PolicyNode(LearningNode):
             clock=self._time.now_s,
         )
         self.pilot.switch(time.monotonic(), latched=self._emergency_stop.latched)
-        self._driving = self.create_timer(1 / RATE_HZ, self._drive, clock=STEADY)
+        self._driving = self.create_timer(1 / PUBLISH_HZ, self._drive, clock=STEADY)
         self.create_timer(SURVEY_S, self._survey, clock=STEADY)
         ValuePublisher(self, self._brain)
         self.create_service(SetBool, "policy/enable", self._on_enable)
@@ -90,7 +90,7 @@ class PolicyNode(LearningNode):
 
     def _on_nav2_cancelled(self) -> None:
         if not self.pilot.drive.moving:
-            self.pilot.drive.stop(zeros=round(_NAV2_SETTLES_S * RATE_HZ))
+            self.pilot.drive.stop(zeros=round(_NAV2_SETTLES_S * PUBLISH_HZ))
             self._drive_now()
 
     def _survey(self) -> None:

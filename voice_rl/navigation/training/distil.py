@@ -31,22 +31,22 @@ from voice_rl.progress import track
 STEPS = 80  # of one training sound
 BATCH = 48
 LEARNING_RATE = 3e-3
-_TEACHER_HOP = FRAMES_PER_FEATURE * HOP
+_WHISPER_HOP = FRAMES_PER_FEATURE * HOP
 _PIECE = 4 * RATE_HZ
 
 
 @dataclass
 class _Speech:
     samples: Floats
-    voiced: np.ndarray  # for each of the teacher's frames
+    voiced: np.ndarray  # for each of Whisper's frames
     features: np.ndarray
 
 
-class _Lessons(Dataset[tuple[Floats, Floats, Floats, Floats]]):
-    """Each lesson is a spectrum, and for each step the target, voicing and weight."""
+class _Examples(Dataset[tuple[Floats, Floats, Floats, Floats]]):
+    """Each example is a spectrum, and for each step the target, voicing and weight."""
 
-    def __init__(self, groups: list[list[_Speech]], home: Augmentation, seed: int) -> None:
-        self._groups, self._home, self._seed = groups, home, seed
+    def __init__(self, groups: list[list[_Speech]], augmentation: Augmentation, seed: int) -> None:
+        self._groups, self._augmentation, self._seed = groups, augmentation, seed
 
     def __getitem__(self, index: int) -> tuple[Floats, Floats, Floats, Floats]:
         rng = np.random.default_rng([self._seed, index])
@@ -63,7 +63,7 @@ class _Lessons(Dataset[tuple[Floats, Floats, Floats, Floats]]):
             add_at(sound, samples * np.float32(10 ** rng.uniform(-0.15, 0.15)), at)
             offsets = (np.arange(STEPS) + 0.5) * STEP - at
             steps = np.flatnonzero((offsets >= 0) & (offsets < len(samples)))
-            frames = ((offsets[steps] * rate + skip) / _TEACHER_HOP).astype(int)
+            frames = ((offsets[steps] * rate + skip) / _WHISPER_HOP).astype(int)
             frames = np.minimum(frames, len(speech.voiced) - 1)
             near = np.convolve(speech.voiced, np.ones(9))[4:][frames] > 0
             voiced[steps] = speech.voiced[frames]
@@ -72,11 +72,11 @@ class _Lessons(Dataset[tuple[Floats, Floats, Floats, Floats]]):
         talk_db = rng.uniform(7, 22) if rng.random() < 0.15 else None
         if talk_db is not None:
             weight = np.floor(weight)  # Between the words, the talk is speech too.
-        return self._home.hear(sound, rng, talk_db), target, voiced, weight
+        return self._augmentation.hear(sound, rng, talk_db), target, voiced, weight
 
 
 def _pieces(sounds: Sequence[Floats]) -> Iterator[Floats]:
-    """At the level that the home expects, and in a few lengths, so that they batch."""
+    """At the level that augmentation expects, and in a few lengths, so that they batch."""
     for sound in sounds:
         for piece in np.array_split(sound, -(-len(sound) // _PIECE)):
             start, end = word_span(piece)
@@ -84,14 +84,14 @@ def _pieces(sounds: Sequence[Floats]) -> Iterator[Floats]:
             yield np.pad(piece, (0, -len(piece) % (5 * STEP)))
 
 
-def _taught(sounds: Sequence[Floats], teacher: WhisperFeatures, view: Tensor) -> list[_Speech]:
+def _encoded(sounds: Sequence[Floats], whisper: WhisperFeatures, view: Tensor) -> list[_Speech]:
     batches = []
     for _, alike in groupby(sorted(on_disk(_pieces(sounds)), key=len), len):
         pieces = list(alike)
         batches += [pieces[start : start + 16] for start in range(0, len(pieces), 16)]
     speech = []
     for batch in track(batches, "Listening with Whisper's encoder"):
-        features = teacher(torch.tensor(np.stack([spectrum(piece) for piece in batch])))
+        features = whisper(torch.tensor(np.stack([spectrum(piece) for piece in batch])))
         features = (features @ view[:-1] + view[-1]).transpose(1, 2)
         features = F.avg_pool1d(features, 3, 1, 1, count_include_pad=False).transpose(1, 2)
         for piece, rows in zip(batch, features.half().numpy(), strict=True):
@@ -102,7 +102,7 @@ def _taught(sounds: Sequence[Floats], teacher: WhisperFeatures, view: Tensor) ->
 
 
 def _steadiest_view(
-    sources: Sequence[Sequence[Floats]], home: Augmentation, teacher: WhisperFeatures
+    sources: Sequence[Sequence[Floats]], augmentation: Augmentation, whisper: WhisperFeatures
 ) -> Tensor:
     """The affine map to the directions that vary most with speech and least with voice and room.
 
@@ -111,11 +111,11 @@ def _steadiest_view(
     rng = np.random.default_rng(0)
     whole = torch.eye(1025)[:, :-1]
     chosen = [sounds[i][:_PIECE] for sounds in sources for i in rng.permutation(len(sounds))[:500]]
-    lessons = _Lessons([_taught(chosen, teacher, whole)], home, 0)
+    examples = _Examples([_encoded(chosen, whisper, whole)], augmentation, 0)
     clean, changes = [], []
     for index in track(range(min(len(chosen), 1000)), "Finding steady features"):
-        frames, target, voiced, _ = lessons[index]
-        heard = F.avg_pool1d(teacher(torch.tensor(frames[None])).transpose(1, 2), 2)[0].T.numpy()
+        frames, target, voiced, _ = examples[index]
+        heard = F.avg_pool1d(whisper(torch.tensor(frames[None])).transpose(1, 2), 2)[0].T.numpy()
         clean.append(target[voiced > 0])
         changes.append((heard - target)[voiced > 0])
     x, change = np.concatenate(clean), np.concatenate(changes)
@@ -128,7 +128,7 @@ def _steadiest_view(
 
 def distil(
     sources: Sequence[Sequence[Floats]],
-    home: Augmentation,
+    augmentation: Augmentation,
     updates: int,
     checkpoint_path: Path | None,
 ) -> Ear:
@@ -140,11 +140,11 @@ def distil(
     checkpoint = Checkpoint(checkpoint_path, job, ear, optimizers)
     first = checkpoint.resume().get("updates", 0)
 
-    teacher = WhisperFeatures()
-    view = _steadiest_view(sources, home, teacher)
-    lessons = _Lessons([_taught(sounds, teacher, view) for sounds in sources], home, 1)
+    whisper = WhisperFeatures()
+    view = _steadiest_view(sources, augmentation, whisper)
+    examples = _Examples([_encoded(sounds, whisper, view) for sounds in sources], augmentation, 1)
     batches = DataLoader(
-        lessons, BATCH, sampler=range(first * BATCH, updates * BATCH), num_workers=1
+        examples, BATCH, sampler=range(first * BATCH, updates * BATCH), num_workers=1
     )
     for update, batch in enumerate(track(batches, "Training the ear"), first):
         schedule(optimizers, LEARNING_RATE, update / updates)

@@ -76,13 +76,13 @@ class Scenes:
     def __init__(
         self,
         words: Sequence[Word],
-        home: Augmentation,
+        augmentation: Augmentation,
         talk: Sequence[Sequence[Floats]] = (),
         further: Sequence[Word] = (),
     ) -> None:
         self._words = [*words, *further]
         require_directions(self._words)
-        self._home, self._talk = home, talk
+        self._augmentation, self._talk = augmentation, talk
         self.description = str([(w.name, w.meaning, len(w.paths)) for w in self._words])
         clips = iter(_read_clips([path for word in self._words for path in word.paths]))
         self._clips = [list(islice(clips, len(word.paths))) for word in self._words]
@@ -117,7 +117,7 @@ class Scenes:
             soon, late = STOP_BEST_S if asked == STOP else MOVE_BEST_S
             seconds = (first, last, start + 0.1, end + soon, end + late - STEP_S, end + TOO_LATE_S)
             times = [int(x / STEP_S) for x in seconds]
-        frames = self._home.hear(sound, rng, talk_db)
+        frames = self._augmentation.hear(sound, rng, talk_db)
         rows = np.linspace(0, len(frames) - 1, STEPS * FRAMES_PER_STEP).round().astype(int)
         return Scene(frames[rows], *times)
 
@@ -150,7 +150,7 @@ class Scenes:
             scrap = self._chatter(rng)[: _gap(0.2, 0.9, rng)]
             add_at(sound, scrap, _gap(0.1, 1.0, rng))
         elif chance < 0.5:
-            add_at(sound, self._home.clatter(rng), _gap(0, 1.2, rng))
+            add_at(sound, self._augmentation.clatter(rng), _gap(0, 1.2, rng))
         elif chance < 0.67:  # a direction inside a sentence
             bare = self._pick(int(rng.integers(STOP)), rng)[1].bare()
             _, start, end = self._place(_Clip(bare, 0, len(bare)), sound, rng)
