@@ -18,7 +18,7 @@ from benchmarks.peers import PocketSphinx, Whisper
 from benchmarks.streams import DATA, joined, machine, noisy, over, recorded
 from voice_rl.audio.files import read_folder
 from voice_rl.audio.spectrum import RATE_HZ, STEP, spectrum
-from voice_rl.motion.actions import BASIC
+from voice_rl.motion.actions import BASIC, Move
 from voice_rl.navigation.arbiter import Command
 from voice_rl.navigation.brain import Brain
 from voice_rl.navigation.listener import Listener
@@ -88,7 +88,7 @@ def measure(conditions, commands):
             if name == "clean" and meaning == STOP:
                 scores["clean stop"].add(meaning, heard, end_s)
     hours = sum(len(sound) for _, sound, _ in conditions["talk"]) / RATE_HZ / 3600 or 1
-    moves = [command.action.moves for heard in commands["talk"] for command in heard]
+    moves = [isinstance(command.action, Move) for heard in commands["talk"] for command in heard]
     return {
         **{name: score.summary() for name, score in scores.items()},
         "false": sum(moves) / hours,

@@ -13,29 +13,15 @@ import numpy as np
 import psutil
 from std_msgs.msg import Int16MultiArray
 
-from benchmarks.rig.observer import Observer
+from benchmarks.rig.observer import Observer, word_end_s
 from benchmarks.rig.processes import Program, Robot, run, wait_for
 from benchmarks.rig.sound_card import SoundCard
 from benchmarks.streams import DATA, machine
 from voice_rl.audio.files import read_folder, read_sound, sound_files
-from voice_rl.audio.loudness import word_span
 from voice_rl.audio.spectrum import RATE_HZ
 from voice_rl.navigation.world.scoring import hiss
-from voice_rl.nodes.messages import to_samples
 
 PERIODS = 6
-
-
-def latency_s(clip, audio, robot_records):
-    """From the word's end to the first velocity. The word is found in the `audio` topic, and each
-    message is dated by its arrival, so the sound card's own buffering is left out."""
-    heard = np.concatenate([to_samples(message) for _, message in audio])
-    size = len(heard) + len(clip)
-    match = np.fft.irfft(np.fft.rfft(heard, size) * np.fft.rfft(clip, size).conj())
-    end = np.argmax(match) + word_span(clip)[1]
-    ends = np.cumsum([len(message.data) for _, message in audio])
-    index = min(np.searchsorted(ends, end), len(ends) - 1)
-    return robot_records[0]["time_s"] - (audio[index][0] - (ends[index] - end) / RATE_HZ)
 
 
 def main():
@@ -68,7 +54,7 @@ def main():
             return sum(sum(process.cpu_times()[:2]) for process in processes)
 
         print(
-            "| Minute | Graph + watchdog | CPU | Median latency | Commands heard | Moves in talk |"
+            "| Minute | Memory of each process | CPU | Median latency | Commands heard | Moves in talk |"
         )
         print("|---|---|---|---|---|---|")
         everything = []
@@ -85,7 +71,9 @@ def main():
                     card.play(sound + hiss(len(sound), rng))
                     said += 1
                     if moves := [record for record in robot.records() if any(record["velocity"])]:
-                        latencies.append(latency_s(clip, list(audio), moves) * 1000)
+                        latencies.append(
+                            (moves[0]["time_s"] - word_end_s(clip, list(audio))) * 1000
+                        )
             share = (cpu_s() - spent_s) / (time.monotonic() - began_s)
             memory = " + ".join(f"{process.memory_info().rss / 1e6:.0f}" for process in processes)
             everything += latencies

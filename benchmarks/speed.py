@@ -21,8 +21,8 @@ from voice_rl.audio.spectrum import RATE_HZ, STEP, spectrum
 from voice_rl.navigation.brain import Brain
 from voice_rl.navigation.environment import ArenaEnv
 from voice_rl.navigation.listener import Listener
-from voice_rl.navigation.sizes import FEATURES
 from voice_rl.navigation.world.recordings import find_words, read_clip
+from voice_rl.perception.sizes import FEATURES
 from voice_rl.perception.utterances import Utterance
 from voice_rl.storage import BUNDLED, write_atomically
 from voice_rl.teaching.memory import MOST_TRIES, TaughtMemory, Try

@@ -15,6 +15,7 @@ from benchmarks.templates import Templates
 from voice_rl.audio.files import read_folder
 from voice_rl.audio.spectrum import RATE_HZ, STEP, spectrum
 from voice_rl.audio.synthesis import Voice, espeak_variants
+from voice_rl.motion.actions import Move
 from voice_rl.navigation.brain import Brain
 from voice_rl.navigation.listener import Listener
 from voice_rl.navigation.world.arena import NOTHING
@@ -103,7 +104,9 @@ def main():
         add(scores["english after"], listener, english)
         for frames in talk_frames:
             listener.reset()
-            false_moves += sum(command.action.moves for command in listener.feed(frames))
+            false_moves += sum(
+                isinstance(command.action, Move) for command in listener.feed(frames)
+            )
         slipped = teach(shipped, examples, 60, speaker, slips=0.1)[0]
         add(scores["slips"], Listener(slipped), [x for x in clean[speaker] if x[0] != NOTHING])
 

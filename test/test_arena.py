@@ -1,5 +1,6 @@
 import math
 import re
+from itertools import count
 from pathlib import Path
 
 import gymnasium
@@ -10,6 +11,7 @@ from gymnasium.utils.env_checker import check_env
 from hypothesis import given
 from hypothesis import strategies as st
 
+from voice_rl.audio.augmentation import Augmentation
 from voice_rl.motion.actions import BASIC
 from voice_rl.motion.drive import Velocity
 from voice_rl.motion.pose import Pose
@@ -17,11 +19,15 @@ from voice_rl.navigation.brain import Brain
 from voice_rl.navigation.environment import ArenaEnv
 from voice_rl.navigation.listener import Listener
 from voice_rl.navigation.world import arena
-from voice_rl.navigation.world.arena import LEFT, NOTHING, STOP, UP, Rewards
+from voice_rl.navigation.world.arena import LEFT, NOTHING, STOP, UP, Arena, Rewards
+from voice_rl.navigation.world.practice import TrainingArenas
+from voice_rl.navigation.world.recordings import find_words
+from voice_rl.navigation.world.scenes import Scenes
+from voice_rl.storage import BUNDLED
 from voice_rl.teaching.lesson import Lesson
 
 
-def play(env, listener, episodes, lesson=None):
+def play(env, listener, episodes, lesson=None, change=float):
     """Whether each episode reached its goal."""
     reached, (observation, _) = [], env.reset(seed=0)
     while len(reached) < episodes:
@@ -32,7 +38,7 @@ def play(env, listener, episodes, lesson=None):
                 lesson.issued(command, listener.time_s)
         observation, reward, terminated, truncated, _ = env.step(action)
         if lesson:
-            lesson.reward(reward, listener.time_s)
+            lesson.reward(change(reward), listener.time_s)
         if terminated or truncated:
             reached.append(terminated)
             observation, _ = env.reset()
@@ -43,13 +49,14 @@ def test_the_environment_passes_gymnasiums_checks():
     check_env(gymnasium.make("voice_rl/Arena-v0").unwrapped)
 
 
-def test_the_manuals_ppo_example_trains_and_obeying_its_words_reaches_the_goal():
+def test_the_manuals_ppo_example_learns_and_obeying_its_words_reaches_the_goal():
     manual = (Path(__file__).resolve().parents[1] / "docs/learning.md").read_text("utf-8")
     (example,) = (x for x in re.findall(r"```python\n(.*?)```", manual, re.S) if "PPO" in x)
     names = {}
     torch.set_num_threads(1)
-    exec(example.replace("=4000", "=256").replace("env, 50", "env, 1"), names)
-    assert names["model"].num_timesteps == 256
+    exec(example.replace("env, 50", "env, 1"), names)
+    episodes = names["env"].get_episode_rewards()
+    assert np.mean(episodes[:5]) < -10 and np.mean(episodes[-50:]) > 0
 
     env, rewards, terminated = names["env"], [], False
     _, info = env.reset(seed=0)
@@ -65,8 +72,44 @@ def test_strangers_talk_the_robot_to_98_of_100_goals(data, shipped):
 
 def test_a_blank_brain_reaches_goals_only_if_it_is_rewarded():
     learner, control = (Listener(Brain.load("blank"), learning=True) for _ in range(2))
+    unrewarded, rng = Listener(Brain.load("blank"), learning=True), np.random.default_rng(0)
     assert all(play(ArenaEnv(), learner, 14, Lesson(learner.memory))[-10:])
-    assert sum(play(ArenaEnv(), control, 6)) <= 3 and not control.brain.tries
+    assert sum(play(ArenaEnv(), unrewarded, 6, Lesson(unrewarded.memory), lambda _: 0.0)) <= 3
+    assert not unrewarded.brain.tries
+    coin = Lesson(control.memory), lambda reward: reward * rng.choice([-1, 1])
+    assert sum(play(ArenaEnv(), control, 6, *coin)) <= 3 and len(control.brain.tries) > 50
+
+
+def test_training_and_gymnasium_pay_the_same_for_the_same_moves():
+    env, rng = ArenaEnv(), np.random.default_rng(0)
+    training = TrainingArenas(Scenes(find_words(BUNDLED / "guide"), Augmentation()), 0)
+    compared = set()
+    for seed in range(60):
+        offset, reward = env.reset(seed=seed)[1]["offset"], 0
+        at_start = np.zeros((len(training.offset), 2))
+        training.arenas = Arena(at_start, at_start + offset, training.arenas.turns)
+        training.listen()
+        index = np.flatnonzero(training._asked == arena.meaning_of(offset))[0]
+        action = int(rng.integers(STOP))
+        best_step = training._window[1]
+        rewards, offsets = training.try_out(best_step, np.full_like(best_step, action))
+        for step in count():
+            _, reward, arrived, _, info = env.step(1 + action if step == 20 else 0)
+            if reward:
+                break
+        assert reward == pytest.approx(rewards[index, 0])
+        assert arrived or info["offset"] == pytest.approx(offsets[index, 0], abs=0.01)
+        compared.add(round(reward, 2))
+    assert compared >= {0.05, -2}
+
+
+def test_a_goal_is_given_up_after_thirty_turns_that_ask_for_or_make_a_move():
+    rng = np.random.default_rng(0)
+    state = Arena.around(np.zeros(2), rng)
+    for asked, done in [(UP, NOTHING), (NOTHING, UP), (STOP, STOP), (NOTHING, NOTHING)] * 15:
+        assert not state.out_of_turns or asked == STOP or done == NOTHING
+        state = state.play(asked, done, state.position, rng).after
+    assert state.turns == 30 and state.out_of_turns
 
 
 @given(st.floats(-3, 3), st.floats(-3, 3), st.integers(0, 1000))

@@ -33,6 +33,12 @@ def test_the_mel_filters_are_the_ones_that_whisper_reads():
     np.testing.assert_allclose(MEL_FILTERS, WhisperFeatureExtractor().mel_filters, atol=1e-6)
 
 
+def test_the_mel_filters_are_librosas():
+    from librosa.filters import mel
+
+    np.testing.assert_allclose(MEL_FILTERS.T, mel(sr=RATE_HZ, n_fft=400, n_mels=80), atol=1e-6)
+
+
 def test_a_word_is_found_beside_a_louder_click():
     sound = NOISE / 100
     sound[8000:12800] += NOISE[:4800]

@@ -15,10 +15,11 @@ from safetensors.numpy import load_file, save_file
 
 from voice_rl.brains.autosave import Autosave
 from voice_rl.errors import InputError
-from voice_rl.motion.actions import Action
+from voice_rl.motion.actions import Move
 from voice_rl.navigation.brain import FORMAT, SHIPPED, Brain
 from voice_rl.navigation.listener import Listener
-from voice_rl.navigation.runtime import Hearing, Value
+from voice_rl.navigation.runtime import Actor, Critic
+from voice_rl.perception.ear import Ear
 from voice_rl.storage import BUNDLED
 from voice_rl.teaching.memory import IGNORE, Try
 
@@ -30,7 +31,7 @@ TRY = Try(np.ones((5, 128), np.int8), "up", 1.0)
 
 def test_a_saved_brain_opens_whole(shipped, tmp_path):
     tries = [TRY, Try(-np.ones((9, 128), np.int8), "回れ", -1.0)]
-    brain = replace(shipped, further_actions=(Action("回れ", 1, 0, 4),), tries=tries)
+    brain = replace(shipped, further_actions=(Move("回れ", 1, 0, 4),), tries=tries)
     brain.save(tmp_path / "brain")
     opened = Brain.load(tmp_path / "brain")
     assert opened.actions == brain.actions
@@ -50,18 +51,19 @@ def test_a_brain_of_format_1_opens_whole_and_computes_what_it_did(tmp_path, say)
     path.write_bytes(lzma.decompress((FROZEN / "format-1.safetensors.xz").read_bytes()))
     brain = Brain.load(path)
     assert (brain.move_threshold, brain.stop_threshold) == (0.6, 0.25)
-    assert brain.further_actions == (Action("回れ", -1, 0, 10), Action("slow", 0, 0.4))
+    assert brain.further_actions == (Move("回れ", -1, 0, 10), Move("slow", 0, 0.4))
     taught = [(6, "left", 1), (50, "回れ", 3), (9, "up", -1), (12, IGNORE, 3)]
     assert [(len(one.features), one.action, one.reward) for one in brain.tries] == taught
     for one in brain.tries:
         assert np.array_equal(one.features.ravel(), np.arange(one.features.size) % 251 - 125)
 
     frames = np.linspace(-9, 0, 16 * 80, dtype=np.float32).reshape(16, 80)
-    choices, features, speech = Hearing(brain).feed(frames)
+    stream, features, speech = Ear(brain.weights).feed(frames)
+    choices = Actor(brain).feed(stream)
     assert choices[-1] == pytest.approx([0.097, 0.326, 0.010, 0.105, 0.040, 0.423], abs=2e-3)
     assert features[-1, :3] == pytest.approx([0.240, -0.526, 0.627], abs=2e-3)
     assert speech == pytest.approx([-0.739, -0.826, -0.804, -0.793], abs=2e-3)
-    assert Value(brain)(1, 2) == pytest.approx(0.150, abs=2e-3)
+    assert Critic(brain)(1, 2) == pytest.approx(0.150, abs=2e-3)
     assert Listener(brain).hear(say("up"))
 
 

@@ -16,7 +16,6 @@ from voice_rl.audio.augmentation import Augmentation
 from voice_rl.audio.files import encode_sound, read_folder, read_sound, sound_files, write_sound
 from voice_rl.audio.spectrum import RATE_HZ
 from voice_rl.errors import InputError
-from voice_rl.motion.actions import BASIC
 from voice_rl.navigation.world.arena import MEANINGS
 from voice_rl.navigation.world.recordings import find_words
 from voice_rl.navigation.world.scenes import Scenes
@@ -78,7 +77,7 @@ def home():
 
 def test_every_form_of_recording_gives_the_clean_files_commands(theirs, cli):
     heard = cli("listen", *(sound_files(theirs / word)[0] for word in MEANINGS))
-    assert [(c["x"], c["y"]) for c in heard] == [(action.x, action.y) for action in BASIC]
+    assert [(c["x"], c["y"]) for c in heard] == [(0, 1), (0, -1), (-1, 0), (1, 0), (0, 0)]
     assert cli("eval", theirs)[0]["right"] == 1
 
 

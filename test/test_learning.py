@@ -1,3 +1,6 @@
+import contextlib
+import io
+import json
 from dataclasses import replace
 
 import numpy as np
@@ -7,20 +10,24 @@ import torch
 from voice_rl.audio.augmentation import Augmentation
 from voice_rl.audio.files import read_folder
 from voice_rl.audio.spectrum import spectrum
+from voice_rl.cli.main import main
 from voice_rl.errors import InputError
 from voice_rl.navigation.brain import Brain
 from voice_rl.navigation.listener import Listener
-from voice_rl.navigation.networks import Actor, Ear, with_weights
-from voice_rl.navigation.runtime import Hearing, Value
+from voice_rl.navigation.networks import ActorNetwork, with_weights
+from voice_rl.navigation.runtime import Actor, Critic
 from voice_rl.navigation.sizes import ACTOR_WIDTH
 from voice_rl.navigation.training import checkpoints, distil
 from voice_rl.navigation.training.actor_critic import learn, log_probability_of_tries
-from voice_rl.navigation.world.practice import World
+from voice_rl.navigation.world.practice import TrainingArenas
 from voice_rl.navigation.world.recordings import find_words
 from voice_rl.navigation.world.scenes import Scenes
 from voice_rl.navigation.world.scoring import score
+from voice_rl.perception.ear import Ear
+from voice_rl.perception.ear_network import EarNetwork
 from voice_rl.storage import BUNDLED
 
+pytestmark = pytest.mark.slow
 TURNS = 8000
 torch.set_num_threads(1)  # Its threads crawl when anything else wants a core.
 
@@ -29,7 +36,7 @@ def some(folder, count, words=""):
     return [replace(word, paths=word.paths[:count]) for word in find_words(folder, words)]
 
 
-class ShuffledWorld(World):
+class ShuffledArenas(TrainingArenas):
     """Each try gets the reward of some other try."""
 
     def try_out(self, step, action):
@@ -37,44 +44,68 @@ class ShuffledWorld(World):
         return self._rng.permuted(reward), offset
 
 
-def test_meaning_comes_from_reward_not_from_the_word(data, cli, tmp_path):
-    swap = {"left": "right", "right": "left"}
+@pytest.fixture(scope="module")
+def swapped(data, tmp_path_factory):
+    """The brain that `voice-rl train` makes where left and right are rewarded as each other."""
+    swap, root = {"left": "right", "right": "left"}, tmp_path_factory.mktemp("swapped")
     for word in some(data / "words-en/train", 150):
-        folder = tmp_path / "swapped" / swap.get(word.name, word.name)
+        folder = root / "words" / swap.get(word.name, word.name)
         folder.mkdir(parents=True)
         for path in word.paths:
             (folder / path.name).symlink_to(path)
-    (result,) = cli("train", tmp_path / "swapped", "--out", tmp_path / "brain", "--turns", TURNS)
+    command = ["train", root / "words", "--out", root / "brain", "--turns", TURNS, "--json"]
+    with contextlib.redirect_stdout(io.StringIO()) as printed:
+        assert main(list(map(str, command))) == 0
+    result = json.loads(printed.getvalue())
     assert result["episodes"] > 0 and result["utterances"] > 0
-    listener, test = Listener(Brain.load(tmp_path / "brain")), data / "words-en/test"
-    swapped = [w for w in some(test, 40, "left=right,right=left") if w.name in swap]
-    usual = [w for w in some(test, 40) if w.name in swap]
-    assert score(listener, swapped).summary()["right"] > 0.8
-    assert score(listener, usual).summary()["right"] < 0.03
+    return Brain.load(root / "brain")
 
 
-def test_nothing_is_learned_when_reward_is_shuffled(data, shipped):
-    world = ShuffledWorld(Scenes(some(data / "words-en/train", 150), Augmentation()), 0)
-    brain = learn(shipped, world, TURNS, 0)
-    assert score(Listener(brain), some(data / "words-en/test", 40)).summary()["right"] < 0.25
+@pytest.fixture(scope="module")
+def shuffled(data, shipped):
+    world = ShuffledArenas(Scenes(some(data / "words-en/train", 150), Augmentation()), 0)
+    return learn(shipped, world, TURNS, 0)
 
 
-@pytest.mark.parametrize(("right", "ahead"), [(1, 0), (-1, 0), (0, 1), (0, -1), (0.7, 0.7)])
-def test_the_critics_value_rises_toward_the_goal(shipped, right, ahead):
-    value = Value(shipped)
-    values = [value(right * distance, ahead * distance) for distance in (4, 3, 2, 1)]
-    assert values == sorted(values) and values[-1] - values[0] > 0.3
+def test_meaning_comes_from_reward_not_from_the_word(data, swapped):
+    def right(words):
+        sideways = [
+            w for w in some(data / "words-en/test", 40, words) if w.name in ("left", "right")
+        ]
+        return score(Listener(swapped), sideways).summary()["right"]
+
+    assert right("left=right,right=left") > 0.8 and right("") < 0.03
+
+
+def test_nothing_is_learned_when_reward_is_shuffled(data, shuffled):
+    assert score(Listener(shuffled), some(data / "words-en/test", 40)).summary()["right"] < 0.25
+
+
+def rises_toward_the_goal(brain):
+    """For each of five ways of coming to it."""
+    critic, rises = Critic(brain), []
+    for right, ahead in [(1, 0), (-1, 0), (0, 1), (0, -1), (0.7, 0.7)]:
+        values = [critic(right * distance, ahead * distance) for distance in (4, 3, 2, 1)]
+        rises.append(values == sorted(values) and values[-1] - values[0] > 0.3)
+    return rises
+
+
+def test_the_critic_learns_that_value_rises_toward_the_goal(shipped, swapped, shuffled):
+    assert all(rises_toward_the_goal(shipped)) and all(rises_toward_the_goal(swapped))
+    assert not any(rises_toward_the_goal(shuffled))
 
 
 def test_the_robot_runs_the_same_networks_that_were_trained(shipped, say):
     frames = spectrum(say("up"))[:200]
-    ear = with_weights(Ear(), shipped.weights, "ear")
-    actor = with_weights(Actor(), shipped.weights, "actor").eval()
+    ear = with_weights(EarNetwork(), shipped.weights, "ear")
+    actor = with_weights(ActorNetwork(), shipped.weights, "actor").eval()
     with torch.no_grad():
         heard = ear.whole(torch.tensor(frames[None]))
         expected = actor(heard, torch.zeros(2, 1, ACTOR_WIDTH))[0].exp(), ear.features(heard)
-    hearing = Hearing(shipped)
-    steps = [hearing.feed(step) for step in np.split(frames, 50)]
+    live_ear, live_actor = Ear(shipped.weights), Actor(shipped)
+    steps = [
+        (live_actor.feed(x.stream), x.features) for x in map(live_ear.feed, np.split(frames, 50))
+    ]
     for index, whole in enumerate(expected):
         np.testing.assert_allclose(np.concatenate([x[index] for x in steps]), whole[0], atol=2e-3)
 
@@ -88,10 +119,10 @@ def test_the_tries_of_a_turn_too_short_for_two_commands_are_all_that_can_happen(
 
 def test_a_seed_repeats_and_an_interrupted_run_resumes(shipped, tmp_path, monkeypatch):
     scenes, path = Scenes(find_words(BUNDLED / "guide"), Augmentation()), tmp_path / "checkpoint"
-    first, second = (learn(shipped, World(scenes, 1), 96, 1).weights for _ in range(2))
+    first, second = (learn(shipped, TrainingArenas(scenes, 1), 96, 1).weights for _ in range(2))
     assert all(np.array_equal(first[name], second[name]) for name in first)
 
-    class Interrupted(World):
+    class Interrupted(TrainingArenas):
         turns = 0
 
         def listen(self):
@@ -104,7 +135,7 @@ def test_a_seed_repeats_and_an_interrupted_run_resumes(shipped, tmp_path, monkey
     with pytest.raises(KeyboardInterrupt):
         learn(shipped, Interrupted(scenes, 1), 128, 1, path)
     with pytest.raises(InputError, match="other settings"):
-        learn(shipped, World(scenes, 1), 128, 2, path)
+        learn(shipped, TrainingArenas(scenes, 1), 128, 2, path)
     world = Interrupted(scenes, 1)
     learn(shipped, world, 128, 1, path)
     assert world.turns == 2 and world.utterances > 48

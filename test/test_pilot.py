@@ -7,8 +7,9 @@ from hypothesis import strategies as st
 
 from voice_rl.audio.spectrum import STEP_S, spectrum
 from voice_rl.errors import InputError
-from voice_rl.motion.actions import BASIC, Action
+from voice_rl.motion.actions import BASIC, Move
 from voice_rl.motion.drive import STILL, Drive, Limits
+from voice_rl.motion.interlock import Interlock
 from voice_rl.navigation.listener import Listener
 from voice_rl.navigation.pilot import Pilot
 
@@ -42,7 +43,7 @@ def test_directions_follow_rep_103(base, action, signs):
         (Limits(), UP, False, 1),
         (Limits(continuous=True), UP, False, 10),
         (Limits(continuous=True), UP, True, 1),
-        (Limits(hold_s=2), Action("spin", 1, 0, 10), False, 10),
+        (Limits(hold_s=2), Move("spin", 1, 0, 10), False, 10),
     ],
 )
 def test_every_command_ends_with_zeros_and_then_silence(limits, action, guess, seconds):
@@ -52,7 +53,7 @@ def test_every_command_ends_with_zeros_and_then_silence(limits, action, guess, s
 
 @given(
     st.sampled_from(["differential", "holonomic"]),
-    st.lists(st.sampled_from([*BASIC, Action("slant", 1, 1), *[None] * 12]), max_size=200),
+    st.lists(st.sampled_from([*BASIC, Move("slant", 1, 1), *[None] * 12]), max_size=200),
 )
 def test_limits_hold_for_any_commands_and_stop_is_never_ramped(base, script):
     limits = Limits(base=base)
@@ -76,7 +77,10 @@ def test_limits_hold_for_any_commands_and_stop_is_never_ramped(base, script):
 
 class Bench:
     def __init__(self, brain, **options):
-        self.pilot, self.now_s = Pilot(Listener(brain), Limits(continuous=True), **options), 0.0
+        self.pilot, self.now_s = (
+            Pilot(Listener(brain), Limits(continuous=True), Interlock(**options)),
+            0.0,
+        )
 
     def play(self, sound):
         """Whether the robot is moving at the end."""

@@ -42,7 +42,7 @@ def scored(brain, clips):
     return score.summary()
 
 
-class Pupil:
+class Learner:
     def __init__(self, brain):
         self.brain = replace(brain, tries=[])
         self.listener = Listener(self.brain, learning=True)
@@ -63,8 +63,8 @@ class Pupil:
 
 
 @pytest.fixture
-def pupil(shipped):
-    return Pupil(shipped)
+def learner(shipped):
+    return Learner(shipped)
 
 
 @pytest.fixture(scope="module")
@@ -87,45 +87,45 @@ def test_some_wrong_feedback_is_outvoted_but_random_feedback_teaches_nothing(shi
     assert np.mean([scored(brain, arabic[1])["right"] for brain in runs]) < 0.45
 
 
-def test_only_a_learning_robot_guesses_and_no_reward_teaches_nothing(pupil):
+def test_only_a_learning_robot_guesses_and_no_reward_teaches_nothing(learner):
     word = italian("avanti")
-    guesses = [pupil.hear(word) for _ in range(5)]
+    guesses = [learner.hear(word) for _ in range(5)]
     assert all(x.guess for x in guesses) and {x.action for x in guesses} == set(BASIC)
-    assert not any(pupil.lesson.reward(x, pupil.listener.time_s) for x in (0, np.nan, np.inf))
-    assert pupil.brain.tries == [] and pupil.does(word) == []
+    assert not any(learner.lesson.reward(x, learner.listener.time_s) for x in (0, np.nan, np.inf))
+    assert learner.brain.tries == [] and learner.does(word) == []
 
 
-def test_a_word_can_be_retaught_shown_forgotten_and_undone(pupil):
+def test_a_word_can_be_retaught_shown_forgotten_and_undone(learner):
     word, other = italian("avanti"), italian("sinistra")
-    pupil.judge(word, UP, 12)
-    pupil.judge(other, LEFT, 6)
-    pupil.judge(word, RIGHT, 10)
-    assert pupil.does(word) == [RIGHT]
+    learner.judge(word, UP, 12)
+    learner.judge(other, LEFT, 6)
+    learner.judge(word, RIGHT, 10)
+    assert learner.does(word) == [RIGHT]
     for action in (DOWN, None):
-        pupil.hear(word)
-        assert pupil.lesson.show(action)
-        assert pupil.does(word) == ([action] if action else [])
-    assert pupil.lesson.undo(0) and pupil.does(word) == [DOWN]
-    assert pupil.does(other) == [LEFT]
+        learner.hear(word)
+        assert learner.lesson.show(action.name if action else None)
+        assert learner.does(word) == ([action] if action else [])
+    assert learner.lesson.undo(0) and learner.does(word) == [DOWN]
+    assert learner.does(other) == [LEFT]
 
 
-def test_a_shipped_word_can_be_retaught_or_forgotten_but_stop_never_moves(pupil, say):
+def test_a_shipped_word_can_be_retaught_or_forgotten_but_stop_never_moves(learner, say):
     for word, action in (("left", RIGHT), ("down", None), ("stop", UP)):
-        pupil.hear(say(word))
-        pupil.lesson.show(action)
-    assert pupil.does(say("left", "down", "stop", "up")) == [RIGHT, STOP, UP]
+        learner.hear(say(word))
+        learner.lesson.show(action.name if action else None)
+    assert learner.does(say("left", "down", "stop", "up")) == [RIGHT, STOP, UP]
 
 
-def test_late_reward_goes_to_the_command_that_it_is_about(pupil):
-    first, second = pupil.hear(italian("avanti")), pupil.hear(italian("sinistra"))
-    assert pupil.lesson.reward(1, second.time_s + 0.05)  # too soon to be about the second
-    assert pupil.lesson.reward(-1, second.time_s + 8)
-    assert not pupil.lesson.reward(1, second.time_s + 9)
-    assert [(x.action, x.reward) for x in pupil.brain.tries] == [
+def test_late_reward_goes_to_the_command_that_it_is_about(learner):
+    first, second = learner.hear(italian("avanti")), learner.hear(italian("sinistra"))
+    assert learner.lesson.reward(1, second.time_s + 0.05)  # too soon to be about the second
+    assert learner.lesson.reward(-1, second.time_s + 8)
+    assert not learner.lesson.reward(1, second.time_s + 9)
+    assert [(x.action, x.reward) for x in learner.brain.tries] == [
         (first.action.name, 1),
         (second.action.name, -1),
     ]
-    assert not pupil.lesson.reward(1, pupil.hear(italian("destra")).time_s + 11)
+    assert not learner.lesson.reward(1, learner.hear(italian("destra")).time_s + 11)
 
 
 def test_typed_words_and_further_actions_add_to_a_brain(cli, tmp_path):

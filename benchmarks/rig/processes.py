@@ -18,7 +18,11 @@ os.environ["ROS_AUTOMATIC_DISCOVERY_RANGE"] = "LOCALHOST"
 if os.environ.get("ROS_DISTRO") == "humble":
     os.environ["ROS_LOCALHOST_ONLY"] = "1"
 # Never the user's own domain: a real robot could be listening there.
-os.environ["ROS_DOMAIN_ID"] = str(50 + os.getpid() % 50)
+# pytest's workers are siblings, and must not share one either.
+_WORKER = os.environ.get("PYTEST_XDIST_WORKER")
+os.environ["ROS_DOMAIN_ID"] = str(
+    50 + (os.getppid() + int(_WORKER[2:]) if _WORKER else os.getpid()) % 50
+)
 
 
 def wait_for(condition, seconds=30):
@@ -58,7 +62,7 @@ class Program(subprocess.Popen):
         return [line for line in self.lines if text in line]
 
     def records(self):
-        return [json.loads(line) for line in self.lines if line.startswith("{")]
+        return [json.loads(line) for line in list(self.lines) if line.startswith("{")]
 
     def finish(self, number=signal.SIGINT):
         """Signals the whole group, as a terminal does, and returns the exit status."""
@@ -77,9 +81,9 @@ class Program(subprocess.Popen):
                 os.killpg(self.pid, signal.SIGKILL)
 
 
-def run(graph, *arguments, environment=None):
-    """`voice-rl run`, in one process."""
-    return Program([sys.executable, "-m", "voice_rl", "run", graph, *arguments], environment)
+def run(graph, *arguments, environment=None, on=()):
+    """`voice-rl run`. `on` goes before the command."""
+    return Program([*on, sys.executable, "-m", "voice_rl", "run", graph, *arguments], environment)
 
 
 @contextlib.contextmanager
@@ -105,6 +109,14 @@ def separately(name, arguments, environment=None, without=""):
         finally:
             for program in programs.values():  # all at once, which is quicker than in turn
                 program.send_signal(signal.SIGINT)
+
+
+class Neighbour(Program):
+    """One of the programs in `neighbours.py`."""
+
+    def __init__(self, *arguments, environment=None, on=()):
+        super().__init__([*on, sys.executable, RIG / "neighbours.py", *arguments], environment)
+        wait_for(self.records)
 
 
 class Robot(Program):

@@ -14,7 +14,8 @@ from voice_rl.audio.microphone import Microphone
 from voice_rl.audio.spectrum import Floats
 from voice_rl.brains.autosave import Autosave
 from voice_rl.cli import terminal
-from voice_rl.motion.actions import Action
+from voice_rl.motion.actions import DIRECTIONS, STOP
+from voice_rl.navigation.arbiter import Command
 from voice_rl.navigation.brain import Brain
 from voice_rl.navigation.listener import Listener
 from voice_rl.navigation.world.recordings import parse_words
@@ -30,12 +31,13 @@ _KEYS = (
 class _Screen:
     def __init__(self, autosave: Autosave[Brain], listener: Listener, wanted: list[str]) -> None:
         self._autosave, self._listener, self._wanted = autosave, listener, wanted
-        self._lesson, self._health = Lesson(listener.memory), Health()
+        self._lesson: Lesson[Command] = Lesson(listener.memory)
+        self._health = Health()
         self._actions = actions = autosave.brain.actions
-        self._shown_by: dict[str, Action | None] = {
-            **{action.name: action for action in actions[:4]},
-            **{str(number): action for number, action in enumerate(actions[:9], 1)},
-            " ": actions[4],
+        self._shown_by: dict[str, str | None] = {
+            **{move.name: move.name for move in DIRECTIONS},
+            **{str(number): action.name for number, action in enumerate(actions[:9], 1)},
+            " ": STOP.name,
             "f": None,
         }
         self._message, self._tried_s = "Say a word.", 0.0
@@ -64,7 +66,7 @@ class _Screen:
         elif key in self._shown_by:
             action = self._shown_by[key]
             done = lesson.show(action)
-            message = f"That word means {action.name}." if action else "That word is forgotten."
+            message = f"That word means {action}." if action else "That word is forgotten."
         else:
             return
         self._message = message if done else "There is nothing to judge. Say a word."

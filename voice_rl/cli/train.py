@@ -8,7 +8,7 @@ from argparse import Namespace
 from voice_rl.cli import Results
 from voice_rl.cli.training import read_backgrounds, training_files
 from voice_rl.navigation.brain import Brain
-from voice_rl.navigation.world.practice import World
+from voice_rl.navigation.world.practice import TrainingArenas
 from voice_rl.navigation.world.recordings import find_words
 from voice_rl.navigation.world.scenes import Scenes
 
@@ -19,7 +19,7 @@ def main(arguments: Namespace) -> Results:
     ear = Brain.load(arguments.ear)
     with training_files(arguments.out) as (out, checkpoint):
         augmentation, talk = read_backgrounds(arguments)
-        world = World(Scenes(words, augmentation, talk, further), arguments.seed)
+        world = TrainingArenas(Scenes(words, augmentation, talk, further), arguments.seed)
         # torch takes seconds to import, so bad input is found first.
         from voice_rl.navigation.training.actor_critic import learn
 

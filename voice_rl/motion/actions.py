@@ -1,7 +1,8 @@
-"""What the robot can do: named joystick positions."""
+"""What the robot can do."""
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
@@ -11,32 +12,38 @@ MOST_ACTIONS = 32
 
 
 @dataclass(frozen=True)
-class Action:
-    """+y is up or forward, +x is right, and zero is stop. It lasts `holds` times the usual time."""
+class Move:
+    """A joystick position: +y is up or forward, +x is right. It lasts `holds` usual times."""
 
     name: str
     x: float
     y: float
     holds: float = 1.0
 
-    @property
-    def moves(self) -> bool:
-        return self.x != 0 or self.y != 0
+
+@dataclass(frozen=True)
+class Stop:
+    name: str = "stop"
 
 
-# The actor's choices, in the order of its outputs.
-BASIC = (
-    Action("up", 0.0, 1.0),
-    Action("down", 0.0, -1.0),
-    Action("left", -1.0, 0.0),
-    Action("right", 1.0, 0.0),
-    Action("stop", 0.0, 0.0),
+Action = Move | Stop
+
+DIRECTIONS = (
+    Move("up", 0.0, 1.0),
+    Move("down", 0.0, -1.0),
+    Move("left", -1.0, 0.0),
+    Move("right", 1.0, 0.0),
 )
+STOP = Stop()
+BASIC: tuple[Action, ...] = (*DIRECTIONS, STOP)  # The actor's choices, in the order of its outputs.
 _RANGES = {"x": (-1, 1), "y": (-1, 1), "holds": (0.1, 10)}
 
 
 def parse_actions(table: Any, source: str) -> tuple[Action, ...]:
-    """Reads `{name: {x: …, y: …, holds: …}}`, as files and brains hold further actions."""
+    """Reads `{name: {x: …, y: …, holds: …}}`, as files and brains hold further actions.
+
+    There, zero for both is how a stop is written.
+    """
     if not isinstance(table, dict) or len(table) > MOST_ACTIONS:
         raise InputError(f"{source} must map up to {MOST_ACTIONS} names to {{x: …, y: …}}.")
     for name, fields in table.items():
@@ -51,6 +58,16 @@ def parse_actions(table: Any, source: str) -> tuple[Action, ...]:
             if type(value) not in (int, float) or not low <= value <= high:
                 raise InputError(f'{source}: {key} of "{name}" must be from {low} to {high}.')
     return tuple(
-        Action(name, **{key: float(value) for key, value in fields.items()})
+        Move(name, **{key: float(value) for key, value in fields.items()})
+        if fields["x"] or fields["y"]
+        else Stop(name)
         for name, fields in table.items()
     )
+
+
+def action_table(actions: Iterable[Action]) -> dict[str, dict[str, float]]:
+    """What `parse_actions` reads."""
+    return {
+        a.name: {"x": a.x, "y": a.y, "holds": a.holds} if isinstance(a, Move) else {"x": 0, "y": 0}
+        for a in actions
+    }

@@ -6,7 +6,7 @@ import math
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from voice_rl.motion.actions import Action
+from voice_rl.motion.actions import Action, Move, Stop
 from voice_rl.settings import setting
 
 PUBLISH_HZ = 25
@@ -49,7 +49,7 @@ class Drive:
 
     def __init__(self, limits: Limits) -> None:
         self.limits = self._given = limits
-        self._action: Action | None = None
+        self._action: Move | None = None
         self._guess = False
         self._velocity = STILL
         self._began_s = self._updated_s = 0.0
@@ -65,7 +65,7 @@ class Drive:
         return min(self._duration_s(self._given), self._duration_s(self.limits))
 
     def start(self, action: Action, now_s: float, guess: bool = False) -> None:
-        if not action.moves:
+        if isinstance(action, Stop):
             self.stop()
             return
         if not self.moving:
@@ -95,7 +95,7 @@ class Drive:
         holds = self._action.holds if self._action else 0.0
         return min(math.inf if limits.continuous else limits.hold_s * holds, limits.longest_s)
 
-    def _target(self, action: Action) -> Velocity:
+    def _target(self, action: Move) -> Velocity:
         share = GUESS_SPEED if self._guess else 1.0
         speed = min(self._given.speed, self.limits.speed) * share
         if self.limits.base == "differential":

@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-import json
 from dataclasses import dataclass, field
-from functools import cache, partial
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -12,9 +11,10 @@ import numpy as np
 
 from voice_rl.brains.file import Format
 from voice_rl.errors import InputError
-from voice_rl.motion.actions import BASIC, MOST_ACTIONS, Action, parse_actions
-from voice_rl.navigation.sizes import FEATURES
+from voice_rl.motion.actions import BASIC, MOST_ACTIONS, Action, action_table, parse_actions
 from voice_rl.navigation.trigger import WINDOW
+from voice_rl.perception.frozen import weight_shapes
+from voice_rl.perception.sizes import FEATURES
 from voice_rl.perception.utterances import LONGEST_STEPS
 from voice_rl.settings import read_yaml
 from voice_rl.storage import BUNDLED, user_path
@@ -24,11 +24,6 @@ FORMAT = Format("voice_rl.brain", 1)
 SHIPPED = BUNDLED / "default.safetensors"
 # Above one half, a stop that is as likely as not goes unheard. Near zero, any sound is a command.
 _THRESHOLDS = {"move_threshold": (0.25, 0.99), "stop_threshold": (0.01, 0.5)}
-
-
-@cache
-def weight_shapes() -> dict[str, list[int]]:
-    return dict(json.loads((BUNDLED / "shapes.json").read_text()))
 
 
 @dataclass
@@ -84,9 +79,7 @@ class Brain:
         settings = {
             "move_threshold": self.move_threshold,
             "stop_threshold": self.stop_threshold,
-            "actions": {
-                a.name: {"x": a.x, "y": a.y, "holds": a.holds} for a in self.further_actions
-            },
+            "actions": action_table(self.further_actions),
             "tried": [one.action for one in tries],
         }
         FORMAT.write(path, tensors, settings)

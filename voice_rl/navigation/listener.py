@@ -4,14 +4,15 @@ from __future__ import annotations
 
 import numpy as np
 
-from voice_rl.audio.spectrum import BANDS, FRAMES_PER_STEP, STEP_S, Floats, SpectrumStream
+from voice_rl.audio.spectrum import STEP_S, Floats, SpectrumStream
 from voice_rl.errors import InputError
-from voice_rl.motion.actions import BASIC
 from voice_rl.navigation.arbiter import Arbiter, Command
 from voice_rl.navigation.brain import Brain
-from voice_rl.navigation.runtime import Hearing
+from voice_rl.navigation.runtime import Actor
 from voice_rl.navigation.trigger import Trigger
+from voice_rl.perception.ear import Ear
 from voice_rl.perception.quiet import QuietFilter
+from voice_rl.perception.steps import StepBuffer
 from voice_rl.teaching.memory import TaughtMemory
 
 _STEPS_AT_ONCE = 256
@@ -26,9 +27,9 @@ class Listener:
 
     def __init__(self, brain: Brain, learning: bool = False) -> None:
         self.brain, self._learning = brain, learning
-        self.memory = TaughtMemory(brain.tries, brain.actions)
-        self._hearing = Hearing(brain)
-        self._has_actor = brain.has("actor")
+        self.memory = TaughtMemory(brain.tries, [action.name for action in brain.actions])
+        self._ear = Ear(brain.weights)
+        self._actor = Actor(brain) if brain.has("actor") else None
         self.reset()
 
     @property
@@ -38,12 +39,12 @@ class Listener:
 
     def reset(self) -> None:
         """Begins a new stream."""
-        self._hearing.reset()
-        self._spectrum = SpectrumStream()
-        self._pending = np.zeros((0, BANDS), np.float32)
-        self._quiet = QuietFilter()
-        self._trigger = Trigger([self.brain.move_threshold] * 4 + [self.brain.stop_threshold])
-        self._arbiter = Arbiter(self.memory, self._learning)
+        self._ear.reset()
+        if self._actor:
+            self._actor.reset()
+        self._spectrum, self._buffer, self._quiet = SpectrumStream(), StepBuffer(), QuietFilter()
+        self._trigger = Trigger(self.brain.move_threshold, self.brain.stop_threshold)
+        self._arbiter = Arbiter(self.memory, self.brain.actions, self._learning)
 
     def hear(self, samples: Floats) -> list[Command]:
         """Takes mono sound at 16 kHz, from -1 to 1."""
@@ -56,17 +57,14 @@ class Listener:
         if not np.isfinite(frames).all():
             self.reset()
             raise InputError("The sound holds values that are not finite.")
-        frames = np.concatenate([self._pending, frames])
-        whole = len(frames) - len(frames) % FRAMES_PER_STEP
-        self._pending = frames[whole:]
-        steps = self._quiet.feed(frames[:whole].reshape(-1, FRAMES_PER_STEP * BANDS))
+        steps = self._quiet.feed(self._buffer.feed(frames))
         commands = []
         for start in range(0, len(steps), _STEPS_AT_ONCE):
             numbers, rows = zip(*steps[start : start + _STEPS_AT_ONCE], strict=True)
-            choices, features, speech = self._hearing.feed(np.concatenate(rows).reshape(-1, BANDS))
+            stream, features, speech = self._ear.feed(np.concatenate(rows))
+            choices = self._actor.feed(stream).tolist() if self._actor else None
             for index, number in enumerate(numbers):
-                fired = self._trigger.step(choices[index].tolist()) if self._has_actor else None
-                proposal = None if fired is None else BASIC[fired]
+                proposal = self._trigger.step(choices[index]) if choices else None
                 if command := self._arbiter.step(number, proposal, features[index], speech[index]):
                     commands.append(command)
         return commands

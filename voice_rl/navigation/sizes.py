@@ -1,18 +1,7 @@
-"""The dimensions of the networks. They are part of the brain's format."""
+"""The dimensions of the actor. They are part of the brain's format."""
 
-from voice_rl.audio.spectrum import BANDS, FRAMES_PER_STEP
+from voice_rl.motion.actions import BASIC
 
-EAR_WIDTH = 256
-EAR_BLOCKS = 7
-EAR_REACH = 5  # steps that each block looks back
-FEATURES = 128
-FEATURE_DELAY = 3  # A step's features describe the sound this many steps earlier.
-SPEECH_DELAY = 1  # The same for the ear's judgement that someone is speaking.
 ACTOR_WIDTH = 192
-OUTPUTS = 6  # no command, and each basic action
-
-STATE_SHAPES: dict[str, tuple[int, ...]] = {
-    "past_frames": (1, FRAMES_PER_STEP, BANDS),
-    "past": (EAR_BLOCKS, 1, EAR_REACH, EAR_WIDTH),
-    "memory": (2, 1, ACTOR_WIDTH),
-}
+OUTPUTS = 1 + len(BASIC)  # no command, and each basic action
+ACTOR_STATE: dict[str, tuple[int, ...]] = {"memory": (2, 1, ACTOR_WIDTH)}

@@ -11,7 +11,9 @@ from sensor_msgs.msg import Image
 from std_srvs.srv import SetBool
 
 from voice_rl.errors import InputError
+from voice_rl.motion.actions import Stop
 from voice_rl.motion.drive import PUBLISH_HZ, STILL, ZEROS
+from voice_rl.motion.interlock import Interlock
 from voice_rl.navigation.brain import Brain
 from voice_rl.navigation.listener import Listener
 from voice_rl.navigation.pilot import Pilot
@@ -47,9 +49,8 @@ class PolicyNode(LearningNode):
         self.pilot = Pilot(
             Listener(self._brain, settings.learn),
             settings,
-            may_move=lambda: not self._hindrance(),
-            bases=self._cmd_vel.bases,
-            clock=self._time.now_s,
+            Interlock(may_move=lambda: not self._hindrance(), bases=self._cmd_vel.bases),
+            self._time.now_s,
         )
         self.pilot.switch(time.monotonic(), latched=self._emergency_stop.latched)
         self._driving = self.create_timer(1 / PUBLISH_HZ, self._drive, clock=STEADY)
@@ -84,7 +85,7 @@ class PolicyNode(LearningNode):
             return
         for command in commands:
             self._drive_now()
-            if not command.action.moves and not command.guess:
+            if isinstance(command.action, Stop) and not command.guess:
                 self._nav2.cancel()
             self.get_logger().info(command.action.name + " (a guess)" * command.guess)
 
@@ -96,7 +97,7 @@ class PolicyNode(LearningNode):
     def _survey(self) -> None:
         self._time.paused_s()
         self._emergency_stop.publish()
-        if self.pilot.latched:
+        if self.pilot.interlock.latched:
             self._nav2.cancel()
         if self.settings.twist == "auto" and not self.pilot.drive.moving:
             kind = self._cmd_vel.kind
@@ -124,7 +125,7 @@ class PolicyNode(LearningNode):
     def _switch(self, **switches: bool) -> str:
         self.pilot.switch(time.monotonic(), **switches)
         self._drive_now()
-        if self.pilot.latched:
+        if self.pilot.interlock.latched:
             self._nav2.cancel()
         return self._held_back() or "Listening."
 
@@ -143,15 +144,15 @@ class PolicyNode(LearningNode):
         return "" if self._watchdog.guards() else "Waiting for the watchdog to find the base."
 
     def _held_back(self) -> str:
-        if self.pilot.latched:
+        if self.pilot.interlock.latched:
             return "The emergency stop is latched. Call policy/release to go on."
-        if not self.pilot.enabled:
+        if not self.pilot.interlock.enabled:
             return "Disabled. Call policy/enable to go on."
         return self._hindrance()
 
     def reports(self) -> list[Report]:
         pilot = self.pilot
-        deaf = "No sound is arriving." if pilot.is_deaf(time.monotonic()) else ""
+        deaf = "No sound is arriving." if pilot.interlock.is_deaf(time.monotonic()) else ""
         median, worst = np.round(np.percentile(pilot.ages_s or [0], [50, 100]) * 1000, 1)
         slow = "Sound takes over 100 ms to be judged. Is the computer busy?" if median > 100 else ""
         dropped = self.diagnostics.incident or self._spectrum.rivalry()

@@ -7,7 +7,7 @@ from nav_msgs.msg import Odometry
 from std_msgs.msg import Float32
 
 from voice_rl.navigation.brain import Brain
-from voice_rl.navigation.runtime import Value
+from voice_rl.navigation.runtime import Critic
 from voice_rl.nodes.base import VoiceNode
 from voice_rl.nodes.messages import PUBLISH, SUBSCRIBE, to_pose
 
@@ -15,7 +15,7 @@ from voice_rl.nodes.messages import PUBLISH, SUBSCRIBE, to_pose
 class ValuePublisher:
     def __init__(self, node: VoiceNode, brain: Brain) -> None:
         if brain.has("critic"):
-            self._node, self._value = node, Value(brain)
+            self._node, self._value = node, Critic(brain)
             self._goal: tuple[float, float] | None = None
             self._publisher = node.create_publisher(Float32, "policy/value", PUBLISH)
             node.create_subscription(PointStamped, "goal", self._on_goal, SUBSCRIBE)

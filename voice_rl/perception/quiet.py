@@ -29,9 +29,11 @@ class QuietFilter:
         self.steps = 0
 
     def feed(self, steps: Floats) -> list[tuple[int, Floats]]:
-        """Takes one row of frames for each step. Returns those to hear, with their numbers."""
+        """Takes whole steps. Returns those to hear, with their numbers."""
         kept: list[tuple[int, Floats]] = []
-        for row, levels in zip(steps, (steps @ _MEAN).tolist(), strict=True):
+        for row, levels in zip(
+            steps, (steps.reshape(-1, len(_MEAN)) @ _MEAN).tolist(), strict=True
+        ):
             self.steps += 1
             for group, level in enumerate(levels):
                 if level > self._background[group] + _RISE:

@@ -1,4 +1,4 @@
-"""Finds words and short phrases that are said alone, by the ear's judgement of speech."""
+"""Finds words and short phrases that are said alone, as the ear's features."""
 
 from __future__ import annotations
 
@@ -8,12 +8,11 @@ from typing import NamedTuple
 import numpy as np
 
 from voice_rl.audio.spectrum import Floats
-from voice_rl.navigation.sizes import FEATURE_DELAY, SPEECH_DELAY
+from voice_rl.perception.endpoints import PAUSE_STEPS, Endpoints
+from voice_rl.perception.sizes import FEATURE_DELAY, SPEECH_DELAY
 
 SHORTEST_STEPS = 3
 LONGEST_STEPS = 50  # with the margins
-PAUSE_STEPS = 8  # of silence end an utterance; a doubled consonant is nearly as long
-_SPEECH = 0.5  # log-odds
 _BEFORE, _AFTER = 2, 1  # margins, in steps
 _LAG = FEATURE_DELAY - SPEECH_DELAY
 _TALK_LINGERS_STEPS = 60
@@ -29,27 +28,23 @@ class Utterances:
 
     def __init__(self) -> None:
         self._features: deque[Floats] = deque(maxlen=LONGEST_STEPS + PAUSE_STEPS)
-        self._length = 0  # steps since the utterance began
-        self._silence = 0
+        self._endpoints = Endpoints()
         self._since_talk = _TALK_LINGERS_STEPS
 
     @property
     def speaking(self) -> bool:
-        return self._length > 0
+        return self._endpoints.length > 0
 
     def step(self, features: Floats, speech: float) -> Utterance | None:
         self._features.append(features)
-        self._silence = 0 if speech > _SPEECH else self._silence + 1
-        if self._length or speech > _SPEECH:
-            self._length += 1
-        else:
-            self._since_talk += 1
-        return self.end() if self._length and self._silence >= PAUSE_STEPS else None
+        over = self._endpoints.step(speech)
+        self._since_talk += not self.speaking
+        return self.end() if over else None
 
     def end(self) -> Utterance | None:
         """Ends the utterance now. Gives nothing if it was a click or a sentence."""
-        length, self._length = self._length, 0
-        spoken = length - self._silence
+        length, spoken = self._endpoints.length, self._endpoints.spoken
+        self._endpoints.end()
         if _BEFORE + spoken + _AFTER > LONGEST_STEPS:
             self._since_talk = 0
             return None

@@ -15,7 +15,6 @@ import numpy as np
 
 from voice_rl.audio.spectrum import Floats
 from voice_rl.errors import InputError
-from voice_rl.motion.actions import Action
 from voice_rl.perception.utterances import Utterance
 from voice_rl.teaching.warping import Templates, directions
 
@@ -83,11 +82,14 @@ class Recall:
 
 
 class TaughtMemory:
-    """Changes `tries` in place, so the brain that owns them is always up to date."""
+    """Changes `tries` in place, so the brain that owns them is always up to date.
 
-    def __init__(self, tries: list[Try], actions: Sequence[Action]) -> None:
+    It knows actions only by their names.
+    """
+
+    def __init__(self, tries: list[Try], actions: Sequence[str]) -> None:
         self.tries = tries
-        self._actions = {action.name: action for action in actions}
+        self._actions = actions
         self._unanswered: Counter[str] = Counter()
         self.replace(list(tries))
 
@@ -136,24 +138,24 @@ class TaughtMemory:
         return votes, margins
 
     def choose(
-        self, recall: Recall, proposal: Action | None, learning: bool
-    ) -> tuple[Action | None, bool]:
+        self, recall: Recall, proposal: str | None, learning: bool
+    ) -> tuple[str | None, bool]:
         """The action for an utterance, given the actor's proposal, and whether it is a guess."""
         for view in (recall.without_hints, recall):
             if view and (action := self._known(view, proposal)):
                 return action, False
         return (self._guess(recall.votes), True) if learning else (None, False)
 
-    def _known(self, recall: Recall, proposal: Action | None) -> Action | None:
+    def _known(self, recall: Recall, proposal: str | None) -> str | None:
         votes, margins = recall.votes, recall.margins
         best = max(sorted(votes), key=lambda name: votes[name], default=IGNORE)
         sure = recall.sureness(best) >= 0.5
         if proposal:
             # A taught word that merely resembles a shipped one must not take it over.
-            punished = votes.get(proposal.name, 0) < 0 < margins[proposal.name]
+            punished = votes.get(proposal, 0) < 0 < margins[proposal]
             if not punished and not (sure and margins[best] > OVERRIDING):
                 return proposal
-        return self._actions[best] if sure and best != IGNORE else None
+        return best if sure and best != IGNORE else None
 
     def learn(self, recall: Recall, rewards: Mapping[str, float], replacing: bool = False) -> None:
         """Adds a try for each action. `replacing` first drops what this word was taught before."""
@@ -177,7 +179,7 @@ class TaughtMemory:
         stretch = np.abs(np.log(self._templates.lengths / len(unit)))
         return self._templates.distances(unit) + STRETCHING * np.maximum(stretch - SPREAD, 0)
 
-    def _guess(self, votes: Mapping[str, float]) -> Action:
+    def _guess(self, votes: Mapping[str, float]) -> str:
         """What was not punished yet. A new word most likely means what has no word so far."""
         taken = Counter(self._names[self._rewards > 0])
 
@@ -187,7 +189,7 @@ class TaughtMemory:
 
         name = max(self._actions, key=promise)
         self._unanswered[name] += 1
-        return self._actions[name]
+        return name
 
 
 def _closeness(distances: Floats) -> float:

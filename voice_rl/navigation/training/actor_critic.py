@@ -27,19 +27,14 @@ from torch.nn import functional as F
 
 from voice_rl.motion.actions import BASIC
 from voice_rl.navigation.brain import Brain
-from voice_rl.navigation.networks import (
-    Actor,
-    Critic,
-    Ear,
-    weights_of,
-    with_weights,
-)
+from voice_rl.navigation.networks import ActorNetwork, CriticNetwork, weights_of, with_weights
 from voice_rl.navigation.sizes import ACTOR_WIDTH
 from voice_rl.navigation.training.checkpoints import Checkpoint
+from voice_rl.navigation.training.interface import World
 from voice_rl.navigation.training.optimizers import optimizers_for, schedule
 from voice_rl.navigation.trigger import REST_STEPS
-from voice_rl.navigation.world.practice import World
 from voice_rl.perception.arithmetic import fast_arithmetic
+from voice_rl.perception.ear_network import EarNetwork
 from voice_rl.progress import track
 
 GAMMA = 0.9
@@ -50,8 +45,6 @@ EXPLORATION = 2.5  # the temperature at which tries are drawn
 LEARNING_RATE = 3e-3
 REPLAYED = 2  # old batches learned from for each new one
 MEMORY = 500  # batches
-
-_ACTIONS = np.array([(action.x, action.y) for action in BASIC])
 
 
 def log_probability_of_tries(log_pi: Tensor, in_turn: Tensor) -> Tensor:
@@ -76,12 +69,12 @@ def learn(
 ) -> Brain:
     """Plays `turns` turns over all the world's arenas. Only the ear of `hearing` is used."""
     ear_weights = hearing.only("ear").weights
-    ear = with_weights(Ear(), ear_weights, "ear")
+    ear = with_weights(EarNetwork(), ear_weights, "ear")
     torch.manual_seed(seed)
-    actor, critic = Actor(), Critic()
+    actor, critic = ActorNetwork(), CriticNetwork()
     both = nn.ModuleDict({"actor": actor, "critic": critic})
     optimizers = optimizers_for(both)
-    job = f"actor {turns} {seed} {world.description} {ear.entry.weight.sum():.3f}"
+    job = f"actor {turns} {seed} {world.fingerprint} {ear.entry.weight.sum():.3f}"
     checkpoint = Checkpoint(checkpoint_path, job, both, optimizers)
     counters = checkpoint.resume()
     first = counters.get("updates", 0)
@@ -107,9 +100,9 @@ def learn(
 
         log_new = log_all[:arenas].detach()
         tries = F.pad(1 + _draw(log_new[:, 1:] / EXPLORATION, TRIES - 1), (1, 0))
-        step, action = np.divmod(tries.numpy() - 1, len(_ACTIONS))
+        step, action = np.divmod(tries.numpy() - 1, len(BASIC))
         value = critic(torch.tensor(world.offset).float())
-        reward, next_offset = map(torch.tensor, world.try_out(step, _ACTIONS[action]))
+        reward, next_offset = map(torch.tensor, world.try_out(step, action))
         with torch.no_grad():
             target = reward.float() + GAMMA * critic(next_offset.float())
             advantage = target - value[:, None]

@@ -20,11 +20,11 @@ from voice_rl.audio.augmentation import SPEECH_DB, Augmentation, add_at, any_of,
 from voice_rl.audio.files import on_disk
 from voice_rl.audio.loudness import audible, decibels, word_span
 from voice_rl.audio.spectrum import FRAMES_PER_STEP, HOP, RATE_HZ, STEP, Floats, spectrum
-from voice_rl.navigation.networks import Ear
-from voice_rl.navigation.sizes import FEATURE_DELAY, FEATURES, SPEECH_DELAY
 from voice_rl.navigation.training.checkpoints import Checkpoint
 from voice_rl.navigation.training.optimizers import optimizers_for, schedule
 from voice_rl.perception.arithmetic import fast_arithmetic
+from voice_rl.perception.ear_network import EarNetwork
+from voice_rl.perception.sizes import FEATURE_DELAY, FEATURES, SPEECH_DELAY
 from voice_rl.perception.whisper import FRAMES_PER_FEATURE, WhisperFeatures
 from voice_rl.progress import track
 
@@ -131,10 +131,10 @@ def distil(
     augmentation: Augmentation,
     updates: int,
     checkpoint_path: Path | None,
-) -> Ear:
+) -> EarNetwork:
     """Returns a new ear. Each source of speech is heard equally often, whatever its size."""
     torch.manual_seed(0)
-    ear = Ear()
+    ear = EarNetwork()
     optimizers = optimizers_for(ear)
     job = f"ear {[len(sounds) for sounds in sources]} {updates}"
     checkpoint = Checkpoint(checkpoint_path, job, ear, optimizers)
@@ -157,7 +157,9 @@ def distil(
     return ear
 
 
-def _loss(ear: Ear, frames: Tensor, target: Tensor, voiced: Tensor, weight: Tensor) -> Tensor:
+def _loss(
+    ear: EarNetwork, frames: Tensor, target: Tensor, voiced: Tensor, weight: Tensor
+) -> Tensor:
     # Hiding a few bands keeps the ear from leaning on any one of them.
     bands = torch.arange(frames.shape[2]) - torch.randint(frames.shape[2], (len(frames), 1, 1))
     hidden = (bands >= 0) & (bands < torch.randint(-8, 9, (len(frames), 1, 1)))

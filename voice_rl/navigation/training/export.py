@@ -1,6 +1,6 @@
 """Writes the networks as ONNX graphs without weights, so that a robot can listen without torch.
 
-Run `python -m voice_rl.navigation.training.export` after changing `networks.py`.
+Run `python -m voice_rl.navigation.training.export` after changing one.
 """
 
 from __future__ import annotations
@@ -14,27 +14,37 @@ import torch
 from torch import Tensor, nn
 
 from voice_rl.audio.spectrum import BANDS, FRAMES_PER_STEP
-from voice_rl.navigation.networks import Actor, Critic, Ear
-from voice_rl.navigation.sizes import STATE_SHAPES
+from voice_rl.navigation.networks import ActorNetwork, CriticNetwork
+from voice_rl.navigation.sizes import ACTOR_STATE
+from voice_rl.perception.ear_network import EarNetwork
+from voice_rl.perception.sizes import EAR_STATE, EAR_WIDTH
 from voice_rl.storage import BUNDLED
 
 
-class _Listening(nn.Module):
+class _Ear(nn.Module):
     def __init__(self) -> None:
         super().__init__()
-        self.ear, self.actor = Ear(), Actor()
+        self.ear = EarNetwork()
 
     def forward(self, frames: Tensor, *state: Tensor) -> tuple[Tensor, ...]:
-        heard, past_frames, past = self.ear(frames, state[0], state[1])
-        log_pi, memory = self.actor(heard, state[2])
-        speech = self.ear.speech(heard)[0, :, 0]
-        return log_pi[0].exp(), self.ear.features(heard)[0], speech, past_frames, past, memory
+        stream, *after = self.ear(frames, *state)
+        return stream[0], self.ear.features(stream)[0], self.ear.speech(stream)[0, :, 0], *after
 
 
-class _Valuing(nn.Module):
+class _Actor(nn.Module):
     def __init__(self) -> None:
         super().__init__()
-        self.critic = Critic()
+        self.actor = ActorNetwork()
+
+    def forward(self, stream: Tensor, state: Tensor) -> tuple[Tensor, ...]:
+        log_pi, after = self.actor(stream, state)
+        return log_pi[0].exp(), after
+
+
+class _Critic(nn.Module):
+    def __init__(self) -> None:
+        super().__init__()
+        self.critic = CriticNetwork()
 
     def forward(self, offset: Tensor) -> Tensor:
         return self.critic.forward(offset)
@@ -49,7 +59,7 @@ def _export(network: nn.Module, shapes: dict[str, tuple[int, ...]], path: Path) 
         tuple(torch.zeros(shape) for shape in shapes.values()),
         file,  # type: ignore[arg-type]
         input_names=list(shapes),
-        dynamic_axes={"frames": {1: "time"}} if "frames" in shapes else None,
+        dynamic_axes={"x": {1: "time"}} if len(shapes) > 1 else None,
         do_constant_folding=False,
         opset_version=17,
         dynamo=False,
@@ -62,11 +72,15 @@ def _export(network: nn.Module, shapes: dict[str, tuple[int, ...]], path: Path) 
 
 
 def export(folder: Path) -> None:
-    listening, valuing = _Listening(), _Valuing()
-    frames = {"frames": (1, 2 * FRAMES_PER_STEP, BANDS)}
-    _export(listening, {**frames, **STATE_SHAPES}, folder / "listen.onnx")
-    _export(valuing, {"offset": (1, 2)}, folder / "value.onnx")
-    weights = {**listening.state_dict(), **valuing.state_dict()}
+    graphs: dict[str, tuple[nn.Module, dict[str, tuple[int, ...]]]] = {
+        "ear": (_Ear(), {"x": (1, 2 * FRAMES_PER_STEP, BANDS), **EAR_STATE}),
+        "actor": (_Actor(), {"x": (1, 2, EAR_WIDTH), **ACTOR_STATE}),
+        "critic": (_Critic(), {"x": (1, 2)}),
+    }
+    weights: dict[str, Tensor] = {}
+    for name, (network, shapes) in graphs.items():
+        _export(network, shapes, folder / f"{name}.onnx")
+        weights |= network.state_dict()
     rows = (f' "{name}": {json.dumps(list(x.shape))}' for name, x in weights.items())
     (folder / "shapes.json").write_text("{\n" + ",\n".join(rows) + "\n}\n")
 

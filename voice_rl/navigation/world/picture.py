@@ -34,7 +34,7 @@ def cells(referee: Referee, size: int) -> np.ndarray:
 
     pose = referee.pose
     robot = referee.in_arena(pose.x, pose.y)
-    disc(referee.in_arena(*referee.goal), arena.GOAL_RADIUS, GOAL)
+    disc(referee.arena.goal, arena.GOAL_RADIUS, GOAL)
     for point in list(referee.trail):
         disc(referee.in_arena(*point), 0.04, TRAIL)
     disc(robot + 0.17 * np.array([math.cos(pose.yaw), math.sin(pose.yaw)]), 0.06, NOSE)

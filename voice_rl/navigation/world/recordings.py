@@ -11,7 +11,7 @@ from voice_rl.audio.loudness import decibels, word_span
 from voice_rl.audio.spectrum import RATE_HZ, Floats
 from voice_rl.errors import InputError
 from voice_rl.folders import by_subfolder, plain
-from voice_rl.navigation.world.arena import MEANINGS, NOTHING
+from voice_rl.navigation.world.arena import MEANINGS, NOTHING, STOP
 
 LONGEST_CLIP_S = 60
 _QUIETEST_DB = -45  # A quieter word would drown in the hiss that it is streamed with.
@@ -82,7 +82,7 @@ def find_words(folder: Path, words: str = "") -> list[Word]:
 def require_directions(words: Sequence[Word]) -> None:
     """A guide has to be able to say every direction."""
     known = {word.meaning for word in words}
-    if absent := [name for index, name in enumerate(MEANINGS[:4]) if index not in known]:
+    if absent := [name for index, name in enumerate(MEANINGS[:STOP]) if index not in known]:
         raise InputError(f"The guide has no recordings that mean {', '.join(absent)}. Add some.")
 
 

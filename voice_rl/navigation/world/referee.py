@@ -1,4 +1,4 @@
-"""Sets goals, has the guide speak, and rewards a robot, knowing nothing of it but its pose."""
+"""The arena in real time: cuts a robot's motion into turns, knowing nothing but its pose."""
 
 from __future__ import annotations
 
@@ -9,10 +9,9 @@ import numpy as np
 
 from voice_rl.motion.pose import Pose
 from voice_rl.navigation.world import arena
-from voice_rl.navigation.world.arena import NOTHING, STOP, Rewards
+from voice_rl.navigation.world.arena import NOTHING, STOP, Arena
 from voice_rl.navigation.world.guide import Guide
 
-MOST_TURNS = 30  # for one goal
 _PATIENCE_STEPS = 18  # after a word, for the robot to start moving
 _PAUSE_STEPS = 3  # after a turn
 _STILL_STEPS = 4
@@ -31,19 +30,25 @@ class Referee:
         self, start: Pose, guide: Guide | None, rng: np.random.Generator, scale: float = 1.0
     ) -> None:
         self._centre, self._scale = np.array(start[:2]), scale
-        self._guide, self._rng, self._rewards = guide, rng, Rewards()
+        self._guide, self._rng = guide, rng
         self._recent = deque([start], maxlen=_STILL_STEPS + 1)
         self._turn_began: Pose | None = None
         self._asked = NOTHING
         self._moved = self._arrived = self._say_stop = False
-        self._waited = self._turns = 0
+        self._waited = 0
         self.goals = self.episodes = 0
         self.trail: deque[tuple[float, float]] = deque(maxlen=500)
-        self._new_goal(start)
+        self.arena = Arena.around(np.zeros(2), rng)
 
     @property
     def pose(self) -> Pose:
         return self._recent[-1]
+
+    @property
+    def goal(self) -> tuple[float, float]:
+        """In the robot's own coordinates, in metres."""
+        x, y = (self.arena.goal * self._scale + self._centre).tolist()
+        return x, y
 
     def in_arena(self, x: float, y: float) -> np.ndarray:
         return np.asarray((np.array([x, y]) - self._centre) / self._scale)
@@ -54,7 +59,7 @@ class Referee:
         moving = math.hypot(*self._motion(self._recent[0], pose)) > _STILL
         if moving:
             self.trail.append(pose[:2])
-            self._arrived |= bool(arena.reached(np.subtract(self.goal, pose[:2]) / self._scale))
+            self._arrived |= bool(arena.reached(self.arena.goal - self.in_arena(pose.x, pose.y)))
         speaking = self._guide is not None and self._guide.speaking
         self._waited = 0 if moving or speaking else self._waited + 1
         if self._turn_began is None:
@@ -81,20 +86,14 @@ class Referee:
 
     def _judge(self, began: Pose, pose: Pose) -> float:
         done = int(arena.meaning_of(self._motion(began, pose))) if self._moved else STOP
-        reward = float(self._rewards(self._asked, done, self._arrived))
-        self._turn_began, self._waited = None, 0
-        self._turns += self._asked != STOP
-        self._say_stop = self._arrived and self._guide is not None and self._guide.knows(STOP)
-        if self._arrived or (self._guide and self._turns >= MOST_TURNS):
+        position = self.in_arena(pose.x, pose.y)
+        turn = self.arena.play(self._asked, done, position, self._rng, passed_goal=self._arrived)
+        given_up = turn.after.out_of_turns & (self._guide is not None)  # A person may take longer.
+        self.arena = turn.after.renewed(given_up, self._rng)
+        self._turn_began, self._waited, self._arrived = None, 0, False
+        self._say_stop = bool(turn.arrived) and self._guide is not None and self._guide.knows(STOP)
+        if turn.arrived or given_up:
             self.episodes += 1
-            self.goals += self._arrived
-            self._new_goal(pose)
-        return reward
-
-    def _new_goal(self, pose: Pose) -> None:
-        x, y = (
-            arena.random_goal(self.in_arena(pose.x, pose.y), self._rng) * self._scale + self._centre
-        )
-        self.goal = float(x), float(y)
-        self._arrived, self._turns = False, 0
-        self.trail.clear()
+            self.goals += bool(turn.arrived)
+            self.trail.clear()
+        return float(turn.reward)

@@ -11,7 +11,7 @@ from voice_rl.audio.loudness import word_span
 from voice_rl.audio.spectrum import RATE_HZ, Floats
 from voice_rl.navigation.arbiter import Command
 from voice_rl.navigation.listener import Listener
-from voice_rl.navigation.world.arena import NOTHING, STOP, meaning_of
+from voice_rl.navigation.world.arena import NOTHING, STOP, meaning_of_action
 from voice_rl.navigation.world.recordings import Word, read_clip
 from voice_rl.progress import track
 
@@ -41,7 +41,7 @@ class Score:
     latencies_s: list[float] = field(default_factory=list)
 
     def add(self, meaning: int, commands: Sequence[Command], end_s: float) -> None:
-        done = [int(meaning_of((command.x, command.y))) for command in commands]
+        done = [meaning_of_action(command.action) for command in commands]
         if meaning == NOTHING:
             self.others += 1
             self.others_moved += any(one != STOP for one in done)

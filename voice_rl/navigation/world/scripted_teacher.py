@@ -10,6 +10,7 @@ import numpy as np
 
 from voice_rl.audio.loudness import trimmed
 from voice_rl.audio.spectrum import RATE_HZ, Floats
+from voice_rl.navigation.arbiter import Command
 from voice_rl.navigation.listener import Listener
 from voice_rl.navigation.world.scoring import hiss
 from voice_rl.teaching.lesson import Lesson
@@ -33,7 +34,7 @@ class ScriptedTeacher:
         self._phrases, self._listener, self._slips = phrases, listener, slips
         self._rng = np.random.default_rng(seed)
         self._script = self._rounds()
-        self._lesson = Lesson(listener.memory)
+        self._lesson: Lesson[Command] = Lesson(listener.memory)
         self.utterances = 0
         self.unlearned = set(phrases)  # words not answered surely and rightly when last said
 

@@ -1,0 +1,72 @@
+"""When the robot must stand still, whatever it was told."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable
+
+from voice_rl.audio.spectrum import FRAMES_PER_STEP, HOP, RATE_HZ, Floats
+
+STALE_S = 0.25  # Older sound is never acted on.
+SILENT_S = 0.18  # With no sound for this long, nobody could say stop.
+WARY_S = 0.6  # After a gap, the end of a sentence could pass for a word said alone.
+MUTED = -7.7  # log10 power; only the last bit of 16-bit sound stirs below this
+MUTED_FRAMES = 10
+# Many microphones also give zeros between words, so a move no longer than this is left to finish.
+BRIEF_S = 1.0
+
+
+class Interlock:
+    """Times are real seconds on any steady clock.
+
+    A move is for the `bases` that were there when it began, and lasts only while `may_move`.
+    """
+
+    def __init__(
+        self,
+        may_move: Callable[[], bool] = lambda: True,
+        bases: Callable[[], frozenset[str]] = frozenset,
+    ) -> None:
+        self._may_move, self._bases = may_move, bases
+        self._given_to: frozenset[str] = frozenset()
+        self._heard_s: float | None = None  # when the sound heard so far runs out
+        self._muted_frames = 0
+        self._allowed_from_s = -math.inf
+        self.enabled, self.latched = True, False
+
+    @property
+    def listening(self) -> bool:
+        return self.enabled and not self.latched
+
+    def heard(self, frames: Floats, now_s: float) -> None:
+        self._muted_frames = self._muted_frames + len(frames) if frames.max() < MUTED else 0
+        # A long message is followed by a long wait, but one step's worth is already in SILENT_S.
+        beyond_a_step_s = max(len(frames) - FRAMES_PER_STEP, 0) * HOP / RATE_HZ
+        self._heard_s = now_s + min(beyond_a_step_s, STALE_S)
+
+    def is_deaf(self, now_s: float) -> bool:
+        return self._heard_s is None or now_s - self._heard_s > SILENT_S
+
+    def follows_a_gap(self, now_s: float) -> bool:
+        return self._heard_s is not None and now_s - self._heard_s > STALE_S
+
+    def be_wary(self, now_s: float) -> None:
+        """A word begun before now moves nothing."""
+        self._allowed_from_s = now_s + WARY_S
+
+    def admit_move(self, now_s: float) -> bool:
+        """Whether a move may begin now. If so, it is taken to have begun."""
+        admitted = self.listening and now_s >= self._allowed_from_s and self._may_move()
+        if admitted:
+            self._given_to = self._bases()
+        return admitted
+
+    def reason_to_stop(self, now_s: float, duration_s: float) -> str:
+        """Why the move under way, which is to last this long, must end. Empty if it may go on."""
+        if self.is_deaf(now_s):
+            return "no sound arrived"
+        if self._muted_frames >= MUTED_FRAMES and duration_s > BRIEF_S:
+            return "the microphone was muted"
+        if self._bases() != self._given_to:
+            return "a base came or went"
+        return "" if self._may_move() else "the base, the watchdog or the clock was lost"
