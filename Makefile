@@ -8,6 +8,7 @@ export VOICE_RL_DATA
 COMMA := ,
 ROS := $(if $(ROS_DISTRO),,ros$(COMMA))
 PIP := $(BIN)/python -m pip install --quiet --use-pep517 --constraint constraints.txt
+PYTEST := OPENBLAS_NUM_THREADS=1 $(BIN)/python -m pytest
 SUDO := $(if $(filter 0,$(shell id -u)),,sudo)
 define apt
 	@if command -v dpkg >/dev/null && ! dpkg -s $(1) >/dev/null 2>&1; then \
@@ -15,7 +16,7 @@ define apt
 		$(SUDO) env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq $(1) >/dev/null; fi
 endef
 
-.PHONY: run talk test lint dev brain dialogue-brain
+.PHONY: run talk test test-quick lint dev brain dialogue-brain
 
 run: .venv/.run  ## Steer the simulated robot. ARGS="voice:=guide" passes arguments.
 	$(BIN)/voice-rl run nav_sim $(ARGS)
@@ -24,7 +25,10 @@ talk: .venv/.talk  ## Watch the dialogue agent talk with its simulated partner.
 	$(BIN)/voice-rl run dialogue $(ARGS)
 
 test: dev
-	OPENBLAS_NUM_THREADS=1 $(BIN)/python -m pytest $(ARGS)
+	$(PYTEST) --numprocesses 2 --dist loadfile $(ARGS)
+
+test-quick: dev  ## Leaves out what needs a model, training, a running graph or real time.
+	$(PYTEST) -m "not slow" $(ARGS)
 
 lint: dev
 	$(BIN)/ruff check .
@@ -47,7 +51,7 @@ dev: .venv/.dev
 	touch $@
 
 .venv/.dev: .venv/.run
-	$(call apt,pulseaudio pulseaudio-utils libasound2-plugins espeak-ng flite strace)
+	$(call apt,pulseaudio pulseaudio-utils libasound2-plugins espeak-ng flite strace iproute2 fastdds-tools)
 	$(PIP) --editable ".[$(ROS)gym,train,papers,dev]"
 	@# gTTS caps click, which only its own command needs, below what huggingface_hub requires.
 	$(PIP) --no-deps gtts

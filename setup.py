@@ -51,6 +51,8 @@ setup(
         "papers": [*DIALOGUE, "librosa", "numba>=0.60", "matplotlib"],
         "dev": [
             "pytest",
+            "pytest-xdist",
+            "cyclonedds",
             "psutil",
             "requests",
             "soundfile",

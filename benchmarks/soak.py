@@ -53,9 +53,7 @@ def main():
         def cpu_s():
             return sum(sum(process.cpu_times()[:2]) for process in processes)
 
-        print(
-            "| Minute | Memory of each process | CPU | Median latency | Commands heard | Moves in talk |"
-        )
+        print("| Minute | Memory | CPU | Median latency | Commands heard | Moves in talk |")
         print("|---|---|---|---|---|---|")
         everything = []
         for period in range(1, PERIODS + 1):

@@ -4,8 +4,8 @@ import re
 import shlex
 import subprocess
 import sys
-import threading
 from dataclasses import fields
+from functools import cache
 from pathlib import Path
 
 import pytest
@@ -21,31 +21,64 @@ from voice_rl.storage import BUNDLED
 
 ROOT = Path(__file__).resolve().parents[1]
 GUIDE = BUNDLED / "guide"
-LAYERS = ["audio", "navigation", "dialogue", "papers", "nodes", "cli"]
+# Each imports only from the rows above it.
+LAYERS = [
+    "audio",
+    "perception",
+    "brains",
+    "teaching",
+    "motion",
+    "navigation dialogue",
+    "papers",
+    "nodes",
+    "cli",
+]
+PACKAGES = {name: rank for rank, row in enumerate(LAYERS) for name in row.split()}
 
 
+@cache
 def imports(path):
+    found = []
     for node in ast.walk(ast.parse(path.read_text())):
         if isinstance(node, ast.Import):
-            yield from (alias.name.split(".") for alias in node.names)
+            found += [alias.name.split(".") for alias in node.names]
         elif isinstance(node, ast.ImportFrom):
-            yield node.module.split(".")
+            assert not node.level, path
+            found += [[*node.module.split("."), alias.name] for alias in node.names]
+    return found
 
 
-@pytest.mark.parametrize("layer", LAYERS)
-def test_imports_point_one_way_and_only_nodes_know_ros(layer):
-    above = LAYERS[LAYERS.index(layer) + 1 :]
-    for path in (ROOT / "voice_rl" / layer).rglob("*.py"):
-        for top, *rest in imports(path):
-            assert not (top == "voice_rl" and rest and rest[0] in above), path
-            assert layer == "nodes" or not re.fullmatch(r"rclpy|\w+_msgs", top), path
+def test_imports_point_one_way_and_only_nodes_know_ros():
+    for path in (ROOT / "voice_rl").rglob("*.py"):
+        own, *below = path.relative_to(ROOT / "voice_rl").parts
+        rank = PACKAGES[own] if below else -1  # The files at the top serve every package.
+        for top, *rest in imports(path) if own != "__main__.py" else ():
+            if top == "voice_rl" and rest and rest[0] != own:
+                assert PACKAGES.get(rest[0], -2) < rank, (path, rest)
+            assert own == "nodes" or not re.fullmatch(r"rclpy|\w+_(msgs|srvs|interfaces)", top), (
+                path
+            )
+
+
+@pytest.mark.parametrize("package", ["navigation", "dialogue"])
+def test_no_learner_imports_a_world(package):
+    """Only a world knows words and meanings. The Gymnasium environment is one."""
+    folder = ROOT / "voice_rl" / package
+    worlds = {*(folder / "world").glob("*.py"), folder / "environment.py"}
+    learners = set(folder.rglob("*.py")) - worlds
+    assert len(worlds) > 5 and any(path.parent.name == "training" for path in learners)
+    for path in learners:
+        for name in imports(path):
+            assert name[0] != "voice_rl" or not {"world", "environment"} & set(name), (path, name)
 
 
 def test_listening_and_teaching_need_no_torch():
     live = "voice_rl.nodes.policy, voice_rl.nodes.sim, voice_rl.cli.teach"
     code = f"import sys, {live}; print(*sys.modules)"
     modules = subprocess.check_output([sys.executable, "-c", code], text=True).split()
-    assert "onnxruntime" in modules and not {"torch", "scipy", "gymnasium", "PIL"} & set(modules)
+    assert "onnxruntime" in modules and not {"torch", "scipy", "librosa", "gymnasium", "PIL"} & set(
+        modules
+    )
 
 
 @pytest.mark.parametrize(
@@ -144,15 +177,13 @@ def test_every_command_in_the_manual_parses_and_every_link_leads_somewhere():
             assert (page.parent / target).exists(), (page, target)
 
 
+@pytest.mark.slow
 def test_the_readmes_commands_run(say, speak, drawn, card, tmp_path):
     write_sound(tmp_path / "speech.flac", say("left"))
     write_sound(tmp_path / "question.wav", speak("Which is brown?"))
     for food in ("lemon", "potato"):
         (tmp_path / f"{food}.jpg").symlink_to(drawn / food / "0.jpg")
     lines = re.findall(r"^voice-rl (.*)", (ROOT / "README.md").read_text(), re.M)
-    # The doctor rightly objects to a microphone that gives only zeros.
-    murmur = threading.Thread(target=card.play, args=[say(gap_s=0).repeat(6)])
-    murmur.start()
     printed = [
         subprocess.check_output(
             [sys.executable, "-m", "voice_rl", *shlex.split(line, comments=True)],
@@ -163,7 +194,6 @@ def test_the_readmes_commands_run(say, speak, drawn, card, tmp_path):
         for line in lines
         if "you speak" not in line  # That one needs a terminal; test_teaching gives it one.
     ]
-    murmur.join()
     expected = ["microphone", "left", "mine.safetensors", "0 commands", "the right thing"]
     assert all(part in text.lower() for part, text in zip(expected, printed, strict=True)), printed
 

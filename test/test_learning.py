@@ -81,18 +81,21 @@ def test_nothing_is_learned_when_reward_is_shuffled(data, shuffled):
     assert score(Listener(shuffled), some(data / "words-en/test", 40)).summary()["right"] < 0.25
 
 
-def rises_toward_the_goal(brain):
-    """For each of five ways of coming to it."""
-    critic, rises = Critic(brain), []
-    for right, ahead in [(1, 0), (-1, 0), (0, 1), (0, -1), (0.7, 0.7)]:
-        values = [critic(right * distance, ahead * distance) for distance in (4, 3, 2, 1)]
-        rises.append(values == sorted(values) and values[-1] - values[0] > 0.3)
-    return rises
+@pytest.mark.parametrize(("right", "ahead"), [(1, 0), (-1, 0), (0, 1), (0, -1), (0.7, 0.7)])
+def test_the_shipped_critics_value_rises_toward_the_goal(shipped, right, ahead):
+    value = Critic(shipped)
+    values = [value(right * distance, ahead * distance) for distance in (4, 3, 2, 1)]
+    assert values == sorted(values) and values[-1] - values[0] > 0.3
 
 
-def test_the_critic_learns_that_value_rises_toward_the_goal(shipped, swapped, shuffled):
-    assert all(rises_toward_the_goal(shipped)) and all(rises_toward_the_goal(swapped))
-    assert not any(rises_toward_the_goal(shuffled))
+def test_a_new_critic_learns_that_from_reward(swapped, shuffled):
+    offsets = np.random.default_rng(0).uniform(-3, 3, (200, 2))
+
+    def rise_for_each_unit_nearer(brain):
+        critic = Critic(brain)
+        return -np.polyfit(np.linalg.norm(offsets, axis=1), [critic(*x) for x in offsets], 1)[0]
+
+    assert rise_for_each_unit_nearer(swapped) > 0.08 and rise_for_each_unit_nearer(shuffled) < 0.03
 
 
 def test_the_robot_runs_the_same_networks_that_were_trained(shipped, say):

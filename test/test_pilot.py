@@ -130,3 +130,42 @@ def test_the_emergency_stop_latches_whatever_the_enable_switch_does(shipped, say
 
 def test_nothing_moves_without_the_watchdog(shipped, say):
     assert not Bench(shipped, may_move=lambda: False).play(say("up"))
+
+
+@pytest.mark.parametrize(
+    "change", [{"continuous": True}, {"hold_s": 9}, {"speed": 2}, {"continuous": True, "speed": 1}]
+)
+def test_new_limits_never_add_to_a_move_already_given(change):
+    drive, sent = Drive(Limits()), []
+    drive.start(UP, 0)
+    for step in range(100):
+        drive.limits = Limits(**change) if step > 5 else drive.limits
+        sent.append(drive.velocity(step * STEP_S))
+    assert sent == velocities(Limits(), UP, 100 * STEP_S)
+
+
+def test_new_limits_can_take_from_a_move_and_a_clock_set_back_ends_it():
+    drive = Drive(Limits(continuous=True, acceleration=50))
+    drive.start(UP, 10)
+    drive.limits = Limits(continuous=True, acceleration=50, speed=0.05)
+    assert drive.velocity(12).forward == 0.05
+    drive.limits = Limits()
+    assert drive.velocity(12.1) == STILL
+    drive.start(UP, 13)
+    assert drive.velocity(13.1) != STILL and drive.velocity(0) == STILL
+
+
+@pytest.mark.parametrize("last_bit", [0, 1])
+def test_a_muted_microphone_ends_a_long_move_but_a_gated_one_still_steers(shipped, say, last_bit):
+    muted = np.random.default_rng(0).integers(-1, 2, 2560).astype(np.float32) * last_bit / 32768
+    for limits, goes_on in ((Limits(continuous=True), 0), (Limits(hold_s=5), 0), (Limits(), 1)):
+        bench = Bench(shipped)
+        bench.pilot.drive.limits = limits
+        assert bench.play(say("up", gap_s=0.4))
+        assert bench.play(muted) == goes_on
+
+
+def test_the_emergency_stop_keeps_sending_zeros(shipped):
+    pilot = Bench(shipped).pilot
+    pilot.switch(0, latched=True)
+    assert {pilot.velocity(step * STEP_S) for step in range(100)} == {STILL}

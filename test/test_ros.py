@@ -15,13 +15,15 @@ from sensor_msgs.msg import Image
 from std_msgs.msg import Float32, Int16MultiArray, MultiArrayDimension
 from std_srvs.srv import SetBool, Trigger
 
-from benchmarks import stopping
 from benchmarks.rig.processes import Program, Robot, run, separately, wait_for
 from benchmarks.rig.sound_card import SoundCard
 from voice_rl.audio.files import read_sound, sound_files, write_sound
 from voice_rl.audio.spectrum import RATE_HZ, spectrum
 from voice_rl.navigation.brain import Brain
+from voice_rl.navigation.listener import Listener
 from voice_rl.nodes import messages
+
+pytestmark = pytest.mark.slow
 
 
 def moves(robot):
@@ -31,11 +33,16 @@ def moves(robot):
 
 
 def test_the_guide_talks_the_robot_from_goal_to_goal(observer):
-    image, value = observer.watch(Image, "sim/image"), observer.watch(Float32, "policy/value")
+    image, value = (
+        observer.watch(Image, "nav_sim/sim/image"),
+        observer.watch(Float32, "nav_sim/policy/value"),
+    )
     with run("nav_sim", "voice:=guide", "seed:=1", "--json") as program:
         wait_for(lambda: program.said("Goal reached: 2 of 2"), 60)
-        names = observer.call(ListParameters, "policy/list_parameters").result.names
-        described = observer.call(DescribeParameters, "policy/describe_parameters", names=["speed"])
+        names = observer.call(ListParameters, "nav_sim/policy/list_parameters").result.names
+        described = observer.call(
+            DescribeParameters, "nav_sim/policy/describe_parameters", names=["speed"]
+        )
         assert program.finish() == 0
     assert program.records()[0]["goals"] == 2 and not program.said("Traceback")
     assert "brain" in names and described.descriptors[0].floating_point_range[0].to_value == 2
@@ -43,7 +50,7 @@ def test_the_guide_talks_the_robot_from_goal_to_goal(observer):
 
 
 def test_strangers_at_a_microphone_move_the_robot_through_four_processes(data, card, observer):
-    odom = observer.watch(Odometry, "odom")
+    odom = observer.watch(Odometry, "nav_sim/odom")
     with separately("nav_sim", {"voice": "mic"}, card.environment) as nodes:
         observer.wait_until_listening()
         wait_for(lambda: odom)
@@ -106,23 +113,6 @@ def test_anyone_may_reward_and_without_learn_nothing_is_written(card, observer, 
         assert [[(x.action, x.reward) for x in brain.tries] for brain in brains] == tries
 
 
-@pytest.mark.parametrize("fault", stopping.FAULTS)
-def test_each_fault_stops_a_base_that_has_no_timeout(fault):
-    assert stopping.trial(fault) < 1
-
-
-def test_killing_a_one_process_graph_stops_the_base_too(card, observer, say):
-    with (
-        Robot("turtlebot3") as robot,
-        run("robot", "continuous:=true", environment=card.environment) as program,
-    ):
-        observer.wait_until_listening()
-        card.play(say("up"))
-        assert robot.velocity[0] > 0
-        program.kill()
-        wait_for(lambda: robot.velocity == [0, 0], 1)
-
-
 @pytest.mark.parametrize("frozen", ["policy", "featurizer", "audio_capture"])
 def test_a_frozen_node_acts_on_nothing_that_it_heard_meanwhile(card, observer, say, frozen):
     with Robot("turtlebot3") as robot, separately("robot", {}, card.environment) as nodes:
@@ -133,6 +123,20 @@ def test_a_frozen_node_acts_on_nothing_that_it_heard_meanwhile(card, observer, s
         time.sleep(1)
         card.play(say("left"))
         assert moves(robot) == [(0, 1)]
+
+
+def test_the_arena_never_unteaches_what_a_person_says(say, shipped, tmp_path, observer):
+    brain, words = (
+        tmp_path / "mine.safetensors",
+        ["left", "left", "right", "right", "left", "right"],
+    )
+    shipped.save(brain)
+    write_sound(tmp_path / "a.flac", say(*words, gap_s=1.1))
+    rewards = observer.watch(Float32, "nav_sim/sim/reward")
+    with run("nav_sim", f"voice:={tmp_path}/a.flac", f"brain:={brain}", "learn:=true") as program:
+        assert program.wait(60) == 0
+    assert any(reward.data < 0 for _, reward in rewards)
+    assert [x.action.name for x in Listener(Brain.load(brain)).hear(say(*words))] == words
 
 
 def test_services_and_speed_work_while_running(card, observer, say):
@@ -201,6 +205,7 @@ def test_a_microphone_is_found_by_name_reported_and_heard_again_after_replugging
         run("robot", "device:=PULSE", environment=card.environment),
     ):
         observer.wait_until_listening()
+        card.mute()
         wait_for(lambda: "silent" in observer.status("microphone")["message"])
         card.unplug()
         wait_for(lambda: "no sound" in observer.status("microphone")["message"])
@@ -212,7 +217,7 @@ def test_a_microphone_is_found_by_name_reported_and_heard_again_after_replugging
 
 def test_a_file_is_played_at_its_real_pace(observer, say, tmp_path):
     write_sound(tmp_path / "a.flac", say("up", "down", gap_s=1.5))
-    audio = observer.watch(Int16MultiArray, "audio")
+    audio = observer.watch(Int16MultiArray, "nav_sim/audio")
     with run("nav_sim", f"voice:={tmp_path}/a.flac", "--json") as program:
         assert program.wait(30) == 0
     assert program.records()[0]["commands"] == 2
@@ -228,6 +233,7 @@ def test_a_missing_microphone_is_one_clear_line(card):
 
 
 def test_the_doctor_names_what_is_wrong(card):
+    card.mute()
     with Program(
         [sys.executable, "-m", "voice_rl", "doctor", "--json"], card.environment
     ) as program:

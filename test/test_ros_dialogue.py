@@ -3,6 +3,8 @@
 import time
 
 import numpy as np
+import pytest
+from rosgraph_msgs.msg import Clock
 from sensor_msgs.msg import CompressedImage, Image
 from std_msgs.msg import Float32, Int16MultiArray
 
@@ -12,6 +14,8 @@ from voice_rl.dialogue.brain import DialogueBrain
 from voice_rl.dialogue.recognizer import Recognizer
 from voice_rl.nodes import messages
 from voice_rl.perception.photos import read_photo
+
+pytestmark = pytest.mark.slow
 
 
 def test_camera_microphone_node_and_speaker_work_together(card, observer, drawn, speak, tmp_path):
@@ -56,3 +60,27 @@ def test_the_simulated_partner_needs_no_photos_camera_or_sound_card():
         assert program.finish() == 0
     (result,) = program.records()
     assert result["goals"] >= result["episodes"] - 1 >= 3 and not program.said("Traceback")
+
+
+def test_pictures_age_in_simulated_time_and_losing_the_sound_card_ends_nothing(card, observer):
+    clock, now = observer.node.create_publisher(Clock, "/clock", 1), Clock()
+    camera = observer.node.create_publisher(Image, "camera/image_raw", 1)
+    now.clock.sec = 50
+    observer.node.create_timer(0.05, lambda: clock.publish(now))
+    with run("dialogue", "voice:=mic", "use_sim_time:=true", environment=card.environment) as graph:
+        wait_for(lambda: "No picture" in observer.status("camera")["message"], 180)
+        wait_for(lambda: camera.get_subscription_count() and clock.get_subscription_count())
+        time.sleep(1.2)  # It subscribes afresh, on finding that the camera is reliable.
+        camera.publish(messages.from_array(np.zeros((8, 16, 3), np.uint8), "rgb8", now.clock))
+        speech = observer.node.create_publisher(Int16MultiArray, "speech", 1)
+        wait_for(speech.get_subscription_count)
+        speech.publish(messages.from_samples(np.zeros(5 * RATE_HZ, np.float32)))
+        time.sleep(0.5)
+        card.unplug()
+        wait_for(lambda: "no sound" in observer.status("microphone")["message"])
+        card.plug_in()
+        wait_for(lambda: observer.status("microphone")["message"] == "OK")
+        assert observer.status("camera")["message"] == "OK"
+        now.clock.sec = 52
+        wait_for(lambda: "stale" in observer.status("camera")["message"])
+        assert graph.finish() == 0

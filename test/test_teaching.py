@@ -24,6 +24,7 @@ from voice_rl.navigation.world.recordings import find_words
 from voice_rl.navigation.world.scoring import Score, in_stream
 from voice_rl.storage import CONFIG
 from voice_rl.teaching.lesson import Lesson
+from voice_rl.teaching.memory import HINT
 from voice_rl.teaching.warping import Templates, directions
 
 UP, DOWN, LEFT, RIGHT, STOP = BASIC
@@ -126,6 +127,30 @@ def test_late_reward_goes_to_the_command_that_it_is_about(learner):
         (second.action.name, -1),
     ]
     assert not learner.lesson.reward(1, learner.hear(italian("destra")).time_s + 11)
+
+
+def test_the_arenas_hints_teach_new_words_but_change_no_known_one(learner, say, tmp_path):
+    known, new = {UP: italian("avanti"), LEFT: say("left")}, italian("indietro")
+    learner.judge(known[UP], UP, 3)
+    for _ in range(8):
+        for word in known.values():
+            learner.hear(word)
+            assert not learner.lesson.reward(-2, learner.listener.time_s, hint=True)
+        good = learner.hear(new).action == DOWN
+        learner.lesson.reward(0.05 if good else -2, learner.listener.time_s, hint=True)
+    # As if each known word had once been missed, guessed wrongly, and paid for that.
+    for action, word in known.items():
+        recall = learner.hear(word).recall
+        for _ in range(5):
+            learner.listener.memory.learn(recall, {action.name: -HINT, "right": HINT})
+    learner.brain.save(tmp_path / "brain")
+    learner.brain = Brain.load(tmp_path / "brain")
+    assert [learner.does(x) for x in (*known.values(), new)] == [[UP], [LEFT], [DOWN]]
+
+
+def test_a_hint_leaves_a_guess_open_to_a_persons_reward(learner):
+    now_s = learner.hear(italian("avanti")).time_s + 1
+    assert [learner.lesson.reward(1, now_s, hint) for hint in (1, 1, 0, 0)] == [1, 0, 1, 0]
 
 
 def test_typed_words_and_further_actions_add_to_a_brain(cli, tmp_path):

@@ -57,6 +57,10 @@ class Observer:
         wait_for(self._clients[service].service_is_ready)
         return self._clients[service]
 
+    def forget_clients(self):
+        """A client may still take a killed node for its server."""
+        self._clients.clear()
+
     def call(self, kind, service, **fields):
         future = self.client(kind, service).call_async(kind.Request(**fields))
         wait_for(future.done)

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import posixpath
+from collections import Counter
 from typing import Any
 
 from geometry_msgs.msg import Twist, TwistStamped
@@ -15,6 +17,7 @@ SURVEY_S = 0.5
 _TYPES = {"Twist": Twist, "TwistStamped": TwistStamped}
 _ONLOOKERS = ("_", "rqt", "rosbag2")  # They take on whatever type is published.
 _NAMELESS = ("_NODE_NAME_UNKNOWN_", "_CREATED_BY_BARE_DDS_APP_")
+_NO_NAME = "a program with no name"
 _PARTICIPANT_BYTES = 12  # of an endpoint's identity, which all that one process has share
 
 
@@ -52,7 +55,7 @@ class CmdVel:
         if not (found := self._listening()):
             return
         if len(found) > 1:
-            odom = self._node.get_publishers_info_by_topic(self._node.resolve_topic_name("odom"))
+            odom = self._node.get_publishers_info_by_topic("odom")
             wheeled = set(map(_process, odom))
             found = {k: x for k, x in found.items() if wheeled & set(map(_process, x))} or found
         if not (self._settled and self.kind in found):
@@ -71,33 +74,37 @@ class CmdVel:
     def rivalry(self) -> str:
         """Names whoever else reaches the base, on this topic or beyond a multiplexer."""
         node = self._node
-        watchdog = node.get_publishers_info_by_topic(node.resolve_topic_name("watchdog/guarding"))
+        watchdog = node.get_publishers_info_by_topic("watchdog/guarding")
         topics = {self.topic: [node.get_fully_qualified_name(), *map(_name, watchdog)]}
         for one in self._listening().get(self.kind, ()):
-            topics = {topic: [_name(one)] for topic in self._passed_on_by(one)} | topics
+            passed_on = self._velocity_topics(one.node_name, one.node_namespace)
+            topics = {topic: [_name(one)] for topic in passed_on} | topics
         for topic, rightful in topics.items():
-            names = sorted(map(_name, node.get_publishers_info_by_topic(topic)))
-            for name in set(rightful) & set(names):
-                names.remove(name)
-            if names:
+            if node.count_publishers(topic) > len(rightful):
+                # Asking by topic would be remapped, from the base's cmd_vel to our own.
+                names = Counter(
+                    posixpath.join(namespace, name)
+                    for name, namespace in node.get_node_names_and_namespaces()
+                    if topic in self._velocity_topics(name, namespace)
+                )
                 return (
-                    f"{', '.join(names)} can publish straight to the base on {topic}, "
-                    "where a stop cannot overrule it. Put twist_mux in between."
+                    f"{', '.join(sorted(names - Counter(rightful))) or _NO_NAME} can publish "
+                    f"straight to the base on {topic}, where a stop cannot overrule it. "
+                    "Put twist_mux in between."
                 )
         return ""
 
-    def _passed_on_by(self, one: Any) -> list[str]:
+    def _velocity_topics(self, name: str, namespace: str) -> list[str]:
+        """Those that a node publishes."""
         try:
-            topics = self._node.get_publisher_names_and_types_by_node(
-                one.node_name, one.node_namespace
-            )
+            topics = self._node.get_publisher_names_and_types_by_node(name, namespace)
         except (NodeNameNonExistentError, RuntimeError):  # It has just left, or is no ROS node.
             return []
         return [topic for topic, kinds in topics if _kind(kinds[0]) in _TYPES]
 
     def _listening(self) -> dict[str, list[Any]]:
         found: dict[str, list[Any]] = {}
-        for one in self._node.get_subscriptions_info_by_topic(self.topic):
+        for one in self._node.get_subscriptions_info_by_topic("cmd_vel"):
             onlooker = one.node_name.startswith(_ONLOOKERS) and one.node_name not in _NAMELESS
             if not onlooker and _kind(one.topic_type) in _TYPES:
                 found.setdefault(_kind(one.topic_type), []).append(one)
@@ -110,8 +117,8 @@ def _kind(topic_type: str) -> str:
 
 def _name(endpoint: Any) -> str:
     if endpoint.node_name in _NAMELESS:
-        return "a program with no name"
-    return f"{endpoint.node_namespace.rstrip('/')}/{endpoint.node_name}"
+        return _NO_NAME
+    return posixpath.join(endpoint.node_namespace, endpoint.node_name)
 
 
 def _process(endpoint: Any) -> bytes:

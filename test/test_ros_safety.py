@@ -1,0 +1,165 @@
+"""No unasked move and no missed stop, beside the other programs on a robot."""
+
+import signal
+import sys
+import time
+
+import pytest
+from geometry_msgs.msg import PoseStamped, TwistStamped
+from nav_msgs.msg import Odometry
+from rosgraph_msgs.msg import Clock
+from std_msgs.msg import Bool
+from std_srvs.srv import Trigger
+
+from benchmarks import stopping
+from benchmarks.rig.processes import RIG, Neighbour, Program, Robot, run, separately, wait_for
+from voice_rl.storage import CONFIG
+
+pytestmark = pytest.mark.slow
+
+
+def has_moved(robot):
+    return any(any(record["velocity"]) for record in robot.records())
+
+
+@pytest.mark.parametrize("fault", stopping.FAULTS)
+def test_each_fault_stops_a_base_that_has_no_timeout(fault):
+    assert stopping.trial(fault) < 1
+
+
+def test_the_simulator_leaves_a_real_base_and_its_topics_alone(observer):
+    with Robot("turtlebot3_humble") as robot, run("nav_sim") as program:
+        odom = observer.watch(Odometry, "nav_sim/odom")
+        wait_for(lambda: odom and odom[-1][1].pose.pose.position != odom[0][1].pose.pose.position)
+        assert program.said("the guide") and len(robot.records()) == 1
+        counts = [observer.node.count_publishers(x) for x in ("odom", "audio", "cmd_vel", "reward")]
+        assert counts == [1, 0, 0, 0]
+
+
+def test_a_move_is_only_for_the_base_that_was_there(card, observer, say):
+    with run("robot", "continuous:=true", "twist:=stamped", environment=card.environment):
+        wait_for(lambda: observer.status("latency")["message"] == "OK")
+        card.play(say("up", gap_s=0.4))
+        with Robot("turtlebot3") as late:
+            observer.wait_until_listening()
+            assert not has_moved(late)
+            stopping.set_moving(card, late)
+            assert has_moved(late)
+            late.kill()
+        with Robot("turtlebot3") as restarted:
+            wait_for(lambda: observer.status("drive")["last_cut_short"] == "a base came or went")
+            assert not has_moved(restarted)
+
+
+def test_only_release_ends_the_emergency_stop_and_twist_mux_obeys_it(card, observer, say):
+    def started():
+        return run("robot", "cmd_vel:=cmd_vel_voice", environment=card.environment)
+
+    lock = observer.watch(Bool, "policy/lock")
+    with Robot("turtlebot3") as robot, Neighbour("twist_mux", CONFIG / "twist_mux.yaml"):
+        with started() as first:
+            observer.wait_until_listening()
+            assert observer.status("base")["message"] == "OK"
+            observer.call(Trigger, "policy/emergency_stop")
+            first.kill()
+        with Neighbour("teleop", "cmd_vel_teleop"), started() as second:
+            wait_for(lambda: second.said("latched"))
+            card.play(say("up", gap_s=0.5))
+            zeros = len(robot.records())
+            wait_for(lambda: len(robot.records()) > zeros + 10)
+            assert not has_moved(robot) and lock[-1][1].data
+            observer.forget_clients()
+            assert observer.call(Trigger, "policy/release").success
+            wait_for(lambda: has_moved(robot) and not lock[-1][1].data)
+        with started(), Neighbour("teleop", "cmd_vel"):
+            observer.wait_until_listening()
+            wait_for(lambda: "/teleop can publish straight" in observer.status("base")["message"])
+
+
+def test_a_rival_is_named_and_nav2_gets_nowhere_while_latched(card, observer):
+    goal = observer.node.create_publisher(PoseStamped, "goal_pose", 1)
+    with (
+        Robot("turtlebot3") as robot,
+        Neighbour("nav2", "cmd_vel") as nav2,
+        run("robot", environment=card.environment),
+    ):
+        wait_for(lambda: "/nav2 can publish straight" in observer.status("base")["message"])
+        observer.call(Trigger, "policy/emergency_stop")
+        goal.publish(PoseStamped())
+        wait_for(lambda: nav2.said("cancelled") and robot.velocity == [0, 0], 5)
+
+
+def test_moves_and_stamps_follow_simulated_time(card, observer, say):
+    clock, twists = observer.node.create_publisher(Clock, "/clock", 1), []
+    began_s = time.monotonic()
+
+    def tick():
+        simulated = divmod(int((100 + (time.monotonic() - began_s) / 3) * 1e9), 10**9)
+        message = Clock()
+        message.clock.sec, message.clock.nanosec = simulated
+        clock.publish(message)
+
+    with (
+        Robot("turtlebot3") as robot,
+        run("robot", "use_sim_time:=true", "hold_s:=0.6", environment=card.environment),
+    ):
+        wait_for(lambda: "/clock" in observer.status("drive")["message"])
+        card.play(say("up", gap_s=0.5))
+        assert not has_moved(robot)
+        twists = observer.watch(TwistStamped, "cmd_vel")
+        observer.node.create_timer(0.02, tick)
+        observer.wait_until_listening()
+        card.play(say("up", gap_s=2.5))
+        wait_for(lambda: has_moved(robot) and robot.velocity == [0, 0])
+    moving = [at_s for at_s, twist in twists if twist.twist.linear.x]
+    assert moving[-1] - moving[0] == pytest.approx(1.8, abs=0.3)
+    assert all(100 <= twist.header.stamp.sec < 200 for _, twist in twists)
+
+
+def test_a_base_that_is_a_bare_dds_program_gets_its_type(card, observer, say):
+    with (
+        Program([sys.executable, RIG / "bare_base.py"]) as base,
+        run("robot", environment=card.environment),
+    ):
+        observer.wait_until_listening()
+        card.play(say("up", gap_s=0.6))
+        assert any(record["forward"] > 0 for record in base.records())
+
+
+def test_a_base_with_odometry_wins_over_a_listener_of_the_other_type(card, observer, say):
+    with Neighbour("logger"), run("robot", environment=card.environment):
+        observer.wait_until_listening()
+        with Robot("turtlebot3_humble") as robot:
+            wait_for(lambda: "/logger cannot take" in observer.status("base")["message"])
+            observer.wait_until_listening()
+            card.play(say("up", gap_s=0.6))
+            assert has_moved(robot)
+
+
+def test_audio_that_is_too_fast_or_from_two_publishers_is_dropped_and_named(observer):
+    def complaint():
+        return observer.status("featurizer: dropped sound")["message"]
+
+    with Program([sys.executable, "-m", "voice_rl.nodes", "featurizer"]):
+        with Neighbour("talker", 48_000):
+            wait_for(lambda: "stated rate" in complaint())
+        with Neighbour("talker", 16_000):
+            wait_for(lambda: complaint() == "OK")
+            with Neighbour("talker", 16_000):
+                wait_for(lambda: "2 publishers" in complaint() and "None can" in complaint())
+
+
+def test_a_node_ends_with_whatever_started_it(observer):
+    starter = ["sh", "-c", f'"{sys.executable}" -m voice_rl.nodes policy; true']
+    with Program(starter) as program:
+        wait_for(lambda: observer.node.count_publishers("policy/lock"))
+        program.send_signal(signal.SIGKILL)
+        wait_for(lambda: not observer.node.count_publishers("policy/lock"), 5)
+
+
+def test_a_second_microphone_in_one_namespace_is_refused(card, observer):
+    with separately("robot", {}, card.environment):
+        wait_for(lambda: observer.status("latency")["message"] == "OK")
+        with run("robot", environment=card.environment) as second:
+            assert second.wait(30) == 2
+        assert second.said("another namespace")
