@@ -17,7 +17,7 @@ from voice_rl.motion.actions import BASIC, Action, Move
 SIZE = 6.0  # centred on the origin
 GOAL_RADIUS = 0.5
 STRIDE = 0.7  # how far one command moves; short enough that no goal lies between two strides
-MOST_TURNS = 30  # for one goal
+MOST_TURNS = 30  # for one goal, of those in which a direction is asked or the robot acts unasked
 
 MEANINGS = tuple(action.name for action in BASIC)
 UP, DOWN, LEFT, RIGHT, STOP = range(len(MEANINGS))
@@ -126,8 +126,9 @@ class Arena:
     ) -> Turn:
         """One turn, which leaves the robot at `position`. `asked` and `done` are as for Rewards."""
         arrived = reached(self.goal - position) | np.asarray(passed_goal)
-        moved = (np.asarray(done) != NOTHING) & (np.asarray(done) != STOP)
-        spent = np.where(np.asarray(asked) == NOTHING, moved, np.asarray(asked) != STOP)
+        spent = np.where(
+            np.equal(asked, NOTHING), np.not_equal(done, NOTHING), np.not_equal(asked, STOP)
+        )
         after = Arena(position, np.broadcast_to(self.goal, position.shape), self.turns + spent)
         return Turn(Rewards()(asked, done, arrived, mistimed), arrived, after.renewed(arrived, rng))
 
