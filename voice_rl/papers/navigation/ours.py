@@ -29,8 +29,8 @@ from torch.nn import functional as F
 
 from voice_rl.audio.spectrum import WINDOW, Floats, spectrum
 from voice_rl.navigation.world import arena
+from voice_rl.papers.navigation.arenas import ArenaBatch
 from voice_rl.papers.navigation.published import GAMMA, LIMIT, NOISE
-from voice_rl.papers.navigation.task import World
 
 ARENAS = 32
 RANGE_DB = 60  # below the clip's peak
@@ -138,7 +138,7 @@ class Ours:
             self._optimizer, lambda update: 1 / (1 + update / SETTLING)
         )
 
-    def step(self, world: World) -> None:
+    def step(self, world: ArenaBatch) -> None:
         """In every arena, hears a word and moves. Then learns."""
         new = np.empty(ARENAS, _STEP)
         new["clip"], new["s"] = world.heard, world.offset

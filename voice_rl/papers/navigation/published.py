@@ -9,7 +9,7 @@ import numpy as np
 from numba import njit
 
 from voice_rl.audio.spectrum import RATE_HZ, Floats
-from voice_rl.papers.navigation.task import World
+from voice_rl.papers.navigation.arenas import ArenaBatch
 
 SAMPLING_HZ = 44_100
 WINDOW = 2048  # samples
@@ -104,7 +104,7 @@ class Published:
             eta = ETA[name] / 2 ** (episodes // HALF_LIFE)
             w[name] += (eta * d.T) @ o
 
-    def step(self, world: World) -> None:
+    def step(self, world: ArenaBatch) -> None:
         """Hears a word, moves, and learns."""
         episodes, clip = len(world.lengths), world.heard[0]
         layers = self.forward(clip)

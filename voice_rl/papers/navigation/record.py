@@ -9,7 +9,8 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from voice_rl.navigation.world import arena
-from voice_rl.papers.navigation.task import DIRECTIONS, Clips, twelve_paths
+from voice_rl.papers.navigation.arenas import twelve_paths
+from voice_rl.papers.navigation.task import DIRECTIONS, Clips
 
 COSTS = ("episodes", "utterances", "cpu_s")
 COLUMNS = (*COSTS, "right", "rms_error", *(f"rms_error_{name}" for name in DIRECTIONS))

@@ -13,10 +13,11 @@ import torch
 from voice_rl.navigation.world import arena
 from voice_rl.papers.folder import Folder
 from voice_rl.papers.navigation import published
+from voice_rl.papers.navigation.arenas import ArenaBatch
 from voice_rl.papers.navigation.ours import Ours
 from voice_rl.papers.navigation.published import Published, Supervised
 from voice_rl.papers.navigation.record import PLACES, Record
-from voice_rl.papers.navigation.task import DIRECTIONS, IDEAL, Clips, World
+from voice_rl.papers.navigation.task import DIRECTIONS, IDEAL, Clips
 
 Learner = Published | Ours
 
@@ -55,7 +56,7 @@ class Run:
         """As far as it has been saved."""
         return Record(self.method, self.seed, folder.read_arrays(self.file))
 
-    def progress(self, world: World) -> float:
+    def progress(self, world: ArenaBatch) -> float:
         return max(len(world.lengths) / self.episodes, world.utterances / self.utterances)
 
 
@@ -102,14 +103,14 @@ def train(run: Run, clips: Clips, folder: Folder, tell: Callable[[float], None])
     folder.write_arrays(run.file, record.arrays | {"lengths": lengths})
 
 
-def _begin(run: Run, clips: Clips) -> tuple[Learner, World]:
+def _begin(run: Run, clips: Clips) -> tuple[Learner, ArenaBatch]:
     rng = np.random.default_rng(run.seed)
     learner = METHODS[run.method](clips, rng)
-    return learner, World(clips.meanings, learner.arenas, rng)
+    return learner, ArenaBatch(clips.meanings, learner.arenas, rng)
 
 
 def _check(
-    record: Record, learner: Learner, world: World, clips: Clips, cpu_s: float, stage: str = ""
+    record: Record, learner: Learner, world: ArenaBatch, clips: Clips, cpu_s: float, stage: str = ""
 ) -> None:
     """Scores every clip without noise. Nothing of it reaches the learner."""
     actions = learner.actions()
@@ -122,7 +123,9 @@ def _check(
         _snapshot(record, stage, learner, world, clips)
 
 
-def _snapshot(record: Record, stage: str, learner: Learner, world: World, clips: Clips) -> None:
+def _snapshot(
+    record: Record, stage: str, learner: Learner, world: ArenaBatch, clips: Clips
+) -> None:
     hidden, outputs = zip(*map(learner.listen, range(len(clips.sounds))), strict=True)
     if isinstance(learner, Ours):
         value = learner.critic(-PLACES.reshape(-1, 2)).reshape(PLACES.shape[:2])

@@ -1,4 +1,4 @@
-"""Spreads long jobs over the cores, behind one progress bar."""
+"""Runs long jobs in the standard library's process pool, behind one progress bar."""
 
 from __future__ import annotations
 
@@ -9,7 +9,7 @@ import threading
 from collections.abc import Callable, Sequence
 from concurrent.futures import FIRST_EXCEPTION, ProcessPoolExecutor, wait
 from functools import partial
-from multiprocessing.connection import Connection
+from operator import mul
 from typing import Any
 
 from tqdm import tqdm
@@ -42,28 +42,33 @@ def spread(jobs: Sequence[Job], sizes: Sequence[float], description: str) -> Non
 
         context = multiprocessing.get_context("spawn")  # torch does not survive a fork
         shares = context.RawArray("d", len(jobs))
-        lifeline, held = context.Pipe(duplex=False)
-        with ProcessPoolExecutor(workers, context, _adopt, (shares, lifeline)) as pool, held:
-            running = {pool.submit(_work, job, index) for index, job in enumerate(jobs)}
-            while running:
-                done, running = wait(running, 1, FIRST_EXCEPTION)
-                for future in done:
-                    future.result()
-                bar.update(sum(x * size for x, size in zip(shares, sizes, strict=True)) - bar.n)
-            pool.shutdown()
+        with ProcessPoolExecutor(workers, context, _start_worker, (shares,)) as pool:
+            try:
+                running = {pool.submit(_work, job, index) for index, job in enumerate(jobs)}
+                while running:
+                    done, running = wait(running, 1, FIRST_EXCEPTION)
+                    for future in done:
+                        future.result()
+                    bar.update(sum(map(mul, shares, sizes)) - bar.n)
+            except BaseException:
+                # The pool would wait for its jobs. Python 3.14 has `terminate_workers` for this.
+                for worker in multiprocessing.active_children():
+                    worker.terminate()
+                raise
 
 
-def _adopt(shares: Any, lifeline: Connection) -> None:
-    """A worker ends when the lifeline closes: on an error, Ctrl-C or its parent's death."""
+def _start_worker(shares: Any) -> None:
+    """Ctrl-C is left to the parent. A parent that is killed stops nobody, so a worker watches."""
     global _shared
     _shared = shares
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threading.Thread(target=_exit_with_parent, daemon=True).start()
 
-    def watch() -> None:
-        lifeline.poll(None)
+
+def _exit_with_parent() -> None:
+    if parent := multiprocessing.parent_process():
+        parent.join()
         os._exit(1)
-
-    threading.Thread(target=watch, daemon=True).start()
 
 
 def _work(job: Job, index: int) -> None:
