@@ -5,8 +5,8 @@ from pocketsphinx import Decoder
 
 from voice_rl.audio.files import to_int16
 from voice_rl.audio.spectrum import RATE_HZ
-from voice_rl.dialogue.segmentation import FRAME_S
-from voice_rl.dialogue.speech import description
+from voice_rl.dialogue.training.segmentation import FRAME_S
+from voice_rl.dialogue.world.speech import description
 from voice_rl.papers.dialogue import published
 
 TOLERANCE_S = 0.04
@@ -35,10 +35,10 @@ def f_score(cuts, gaps):
     return 2 * hits / (sum(len(x) - 2 for x in cuts) + sum(map(len, gaps)))
 
 
-def boundary_f_score(school):
+def boundary_f_score(world, cuts):
     """The two ends of a stream do not count."""
     decoder, known, gaps = Decoder(lm=None, dither=True, seed=0, loglevel="FATAL"), {}, []
-    for thing, takes in zip(school.partner.shown, school.descriptions, strict=True):
+    for thing, takes in zip(world.partner.shown, world.descriptions, strict=True):
         words, start_s = [], 0
         for take in takes:
             if id(take) not in known:
@@ -47,11 +47,10 @@ def boundary_f_score(school):
             words.append(known[id(take)] + start_s)
             start_s += len(take) / RATE_HZ
         gaps.append(np.concatenate(words).flatten()[1:-1].reshape(-1, 2))
-    rng = school.rng("boundaries")
-    cuts = school.observation.cuts
+    rng = world.rng("boundaries")
     even = [np.linspace(0, x[-1], len(x)) for x in cuts]
     return {
         "boundary F": f_score(cuts, gaps),
-        "boundary F, published": f_score(published.cut(school.streams, rng), gaps),
+        "boundary F, published": f_score(published.cut(world.streams, rng), gaps),
         "boundary F, even cuts": f_score(even, gaps),
     }

@@ -15,12 +15,12 @@ from voice_rl.audio.augmentation import Augmentation, any_of
 from voice_rl.audio.files import read_folder
 from voice_rl.audio.spectrum import RATE_HZ, spectrum
 from voice_rl.audio.synthesis import Voice, espeak_variants
-from voice_rl.dialogue.asking import in_noise
-from voice_rl.dialogue.exam import Item, summary
-from voice_rl.dialogue.questions import NOT_WANT, TALK, WANT
-from voice_rl.dialogue.school import School
-from voice_rl.dialogue.speech import Speech
-from voice_rl.dialogue.things import find_things
+from voice_rl.dialogue.world.asking import in_noise
+from voice_rl.dialogue.world.evaluation import Item, summary
+from voice_rl.dialogue.world.questions import NOT_WANT, TALK, WANT
+from voice_rl.dialogue.world.speech import Speech
+from voice_rl.dialogue.world.things import find_things
+from voice_rl.dialogue.world.training_world import TrainingWorld
 from voice_rl.papers.dialogue import runs
 from voice_rl.papers.dialogue.sizes import PRESETS
 from voice_rl.papers.dialogue.task import EXPERIMENTS, Task
@@ -38,17 +38,17 @@ def strangers():
     return espeak + [Voice("piper", name) for name in PIPERS] * (len(espeak) // len(PIPERS))
 
 
-def trained(school):
+def trained(trainer):
     started_s, started_cpu_s = time.monotonic(), time.process_time()
-    agent, dialogues = school.bring_up(Augmentation())
+    agent, dialogues = trainer.train(Augmentation())
     spent = {"seconds": time.monotonic() - started_s, "cpu_s": time.process_time() - started_cpu_s}
     return agent, {"dialogues": dialogues, "clusters": len(agent.centres), **spent}
 
 
-def scored(school, agent, exam):
-    rng = school.rng("benchmark")
-    items = exam.items(school.speech, exam.questions(school.speech, rng), rng)
-    result = summary(items, exam.marker(agent, items, school.judge)())
+def scored(world, agent, evaluation):
+    rng = world.rng("benchmark")
+    items = evaluation.items(world.speech, evaluation.questions(world.speech, rng), rng)
+    result = summary(items, evaluation.scorer(agent, items, world.judge)())
     double = [x for item in items if len(item.question.attributes) == 2 for x in item.scenes]
     answers = np.bincount([len(scene.answer) for scene in double], minlength=3) / len(double)
     return {
@@ -59,29 +59,31 @@ def scored(school, agent, exam):
     }
 
 
-def with_strangers(school, agent, exam):
-    rng, noise = school.rng("strangers"), read_folder(DATA / "noise/test")
+def with_strangers(world, agent, evaluation):
+    rng, noise = world.rng("strangers"), read_folder(DATA / "noise/test")
     questions = [WANT, NOT_WANT] * 100
-    questions += [x for x in exam.questions(school.speech, rng) if len(x.attributes) == 2][:100]
-    speech = Speech(school.things, voices=strangers())
-    items = exam.items(
+    questions += [x for x in evaluation.questions(world.speech, rng) if len(x.attributes) == 2][
+        :100
+    ]
+    speech = Speech(world.things, voices=strangers())
+    items = evaluation.items(
         speech, questions, rng, lambda x, rng: in_noise(x, rng, 10, any_of(noise, rng))
     )
-    result = summary(items, exam.marker(agent, items, school.judge)())
+    result = summary(items, evaluation.scorer(agent, items, world.judge)())
     return {"strangers in noise": result["accuracy"], "strangers in noise, logic": result["logic"]}
 
 
-def with_real_talk(school, agent, exam, minutes=30):
+def with_real_talk(world, agent, evaluation, minutes=30):
     """How often read English is answered."""
-    rng, turns = school.rng("talk"), Turns()
+    rng, turns = world.rng("talk"), Turns()
     talk = read_folder(DATA / "talk/test")
     streams = joined([talk[i] for i in rng.permutation(len(talk))], rng, 1)[:minutes]
     items = [
-        Item(TALK, [utterance], exam.scenes(TALK, rng))
+        Item(TALK, [utterance], evaluation.scenes(TALK, rng))
         for stream in streams
         for utterance in turns.feed(spectrum(stream))
     ]
-    answered = (1 - exam.marker(agent, items, school.judge)()).sum()
+    answered = (1 - evaluation.scorer(agent, items, world.judge)()).sum()
     return {"answers in an hour of talk": answered / sum(map(len, streams)) * RATE_HZ * 3600}
 
 
@@ -102,8 +104,8 @@ def on_the_papers_task(task):
 
 def blind(task):
     """Each photo is swapped for another on its way to the eye, in training and in the test."""
-    rng = task.school.rng("blind")
-    for holder in (task.school, *task.exams.values()):
+    rng = task.world.rng("blind")
+    for holder in (task.trainer, *task.evaluations.values()):
         order = rng.permutation(len(holder.sights.colours))
         holder.sights = Sights(*(x[order] for x in holder.sights))
     return {"control: blind": runs.ours(task, EXPERIMENTS["both"], DIALOGUES).accuracy}
@@ -116,14 +118,15 @@ def needed(curve):
 
 def measure(foods, seed, parts):
     things = [x for x in find_things(DATA / "foods") if foods == 14 or x.name in SEVEN]
-    school = School(things, seed=seed)
-    task, results = Task(school), {}
+    world = TrainingWorld(things, seed=seed)
+    task, results = Task(world), {}
     if "agent" in parts:
-        agent, results = trained(school)
+        agent, results = trained(task.trainer)
         for score in [scored, with_strangers, with_real_talk] if foods == 7 else [scored]:
-            results |= score(school, agent, task.exams["test"])
+            results |= score(world, agent, task.evaluations["test"])
     if "paper" in parts and foods == 7:
-        results |= boundary_f_score(school) | on_the_papers_task(task) | blind(task)
+        results |= boundary_f_score(world, task.trainer.observation.cuts)
+        results |= on_the_papers_task(task) | blind(task)
     return results
 
 

@@ -12,11 +12,13 @@ from safetensors.numpy import load_file, save_file
 
 from voice_rl.audio.files import read_sound, sound_files, write_sound
 from voice_rl.audio.spectrum import RATE_HZ, STEP_S, spectrum
-from voice_rl.dialogue.asking import in_noise
 from voice_rl.dialogue.brain import FORMAT, SHIPPED, DialogueBrain
-from voice_rl.dialogue.conversation import Conversation, Shot, parse_colour
-from voice_rl.dialogue.recognizer import Recognizer
+from voice_rl.dialogue.chooser import NAMED
+from voice_rl.dialogue.conversation import Conversation, Reply, Shot, parse_colour
+from voice_rl.dialogue.world.asking import in_noise
+from voice_rl.dialogue.world.recognizer import Recognizer
 from voice_rl.errors import InputError
+from voice_rl.teaching.credit import PATIENCE_S
 
 
 class Table:
@@ -53,6 +55,7 @@ def table(drawn, speak):
     return Table(drawn, speak)
 
 
+@pytest.mark.slow
 def test_it_answers_with_one_name_both_or_silence(table):
     expected = {
         "Which do you want?": ["left"],
@@ -67,16 +70,20 @@ def test_it_answers_with_one_name_both_or_silence(table):
     assert {text: table.ask(text, lead_s=2.5) for text in expected} == expected
 
 
-def test_it_is_silent_during_talk(table, data):
-    for text in ("What time is it?", "I want a yellow car.", "Which bus goes to town?", "Lemon."):
-        assert table.ask(text) == []
+@pytest.mark.slow
+def test_it_is_silent_during_talk(table, speak, data):
+    """An empty reply shows that it heard and saw, and chose to say nothing."""
+    for text in ("What time is it?", "I want a yellow car.", "Which bus goes to town?"):
+        assert table.play(speak(text)) == [Reply([], [])]
+    assert table.ask("Lemon.") == []
     talk = np.concatenate([read_sound(x) for x in sound_files(data / "talk/test")[::40]])[
         : 90 * RATE_HZ
     ]
     replies = table.play(talk)
-    assert len(replies) > 5 and not any(reply.sounds for reply in replies)
+    assert len(replies) > 5 and all(reply == Reply([], []) for reply in replies)
 
 
+@pytest.mark.slow
 def test_it_never_answers_from_a_missing_stale_or_strange_picture(table, speak):
     question, frame = speak("Which do you want?"), table.frame
     for shown, trouble in [
@@ -90,6 +97,7 @@ def test_it_never_answers_from_a_missing_stale_or_strange_picture(table, speak):
         assert trouble in reply.trouble and bool(reply.sounds) == (shown is frame)
 
 
+@pytest.mark.slow
 def test_it_ignores_late_sound_and_whatever_begins_while_it_speaks(table):
     assert table.ask("Which do you want?", late_s=2) == []
     assert table.ask("Which is red or yellow?") == ["left", "right"]
@@ -97,6 +105,7 @@ def test_it_ignores_late_sound_and_whatever_begins_while_it_speaks(table):
     assert table.ask("Which do you want?") == ["left"]
 
 
+@pytest.mark.slow
 def test_reward_changes_an_answer_and_leaves_the_others(drawn, speak, tmp_path):
     table = Table(drawn, speak, learning=True)
     torch.manual_seed(0)
@@ -114,6 +123,17 @@ def test_reward_changes_an_answer_and_leaves_the_others(drawn, speak, tmp_path):
     assert not later.conversation.reward(0.0, later.now_s) and later.brain.agent.taught == 20
 
 
+@pytest.mark.slow
+def test_a_reward_goes_to_the_last_answer_past_a_remark_and_not_for_ever(drawn, speak):
+    table = Table(drawn, speak, learning=True)
+    assert table.ask("Which is yellow?") == ["left"] and table.ask("What time is it?") == []
+    assert table.conversation.reward(1.0, table.now_s)
+    assert NAMED[table.brain.agent.replay[-1][0].choices[0]] == (0,)
+    assert table.ask("Which is yellow?") == ["left"]
+    assert not table.conversation.reward(1.0, table.now_s + PATIENCE_S)
+
+
+@pytest.mark.slow
 def test_ask_writes_the_names_as_sound(cli, refusal, drawn, speak, tmp_path):
     write_sound(question := tmp_path / "q.m4a", speak("Which is green or brown?"))
     ask = ["dialogue", "ask", drawn / "potato/2.jpg", drawn / "green_pepper/2.jpg", question]
@@ -130,7 +150,7 @@ def test_a_brain_of_every_format_opens_whole(tmp_path):
         (tmp_path / "old").write_bytes(lzma.decompress(frozen.read_bytes()))
         brain = DialogueBrain.load(tmp_path / "old")
         assert (brain.agent.taught, len(brain.agent.replay)) == (1, 2)
-        assert brain.syllabus.pairs == {("cup", "コップ")}
+        assert brain.record.pairs == {("cup", "コップ")}
         brain.save(tmp_path / "new")
         np.testing.assert_equal(load_file(tmp_path / "new"), load_file(tmp_path / "old"))
 
@@ -147,6 +167,8 @@ def test_a_brain_of_every_format_opens_whole(tmp_path):
 )
 def test_a_strangers_unsound_brain_is_refused(tmp_path, damage):
     with safe_open(SHIPPED, "np") as file:
+        save_file(load_file(SHIPPED), tmp_path / "whole", file.metadata())
         save_file({**load_file(SHIPPED), **damage}, tmp_path / "brain", file.metadata())
+    DialogueBrain.load(tmp_path / "whole")
     with pytest.raises(InputError, match="damaged"):
         DialogueBrain.load(tmp_path / "brain")

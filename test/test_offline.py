@@ -59,6 +59,7 @@ def run(command, environment, folder):
     )
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("command", "model"),
     [
@@ -84,12 +85,13 @@ def test_a_model_that_cannot_be_had_is_named_before_any_work(
 def test_a_missing_voice_is_named_before_any_work(refusal, drawn, tmp_path, monkeypatch):
     (tmp_path / "espeak-ng").symlink_to(shutil.which("espeak-ng"))
     monkeypatch.setenv("PATH", str(tmp_path))
-    monkeypatch.setattr("voice_rl.dialogue.school.see", pytest.fail)
+    monkeypatch.setattr("voice_rl.dialogue.training.trainer.see", pytest.fail)
     for command in (["dialogue", "train", drawn, "--lang", "it"], ["voices", "training"]):
         assert "apt install flite" in refusal(*command, "--out", tmp_path / "out")
         assert not (tmp_path / "out").exists()
 
 
+@pytest.mark.slow
 def test_a_half_filled_cache_is_completed(tmp_path, monkeypatch):
     monkeypatch.setattr(constants, "HF_HUB_CACHE", str(tmp_path))
     files = {name: WHISPER.files[name] for name in ("config.json", "generation_config.json")}
@@ -106,7 +108,7 @@ import numpy
 from voice_rl.audio.synthesis import Voice
 for voice in Voice("piper", "en_US-john-medium"), Voice("flite", "rms"), Voice("espeak", "f2"):
     voice.say("left", numpy.random.default_rng())
-from voice_rl.dialogue.recognizer import Recognizer
+from voice_rl.dialogue.world.recognizer import Recognizer
 Recognizer()(numpy.zeros(8000, "float32"))
 """
 PAPERS = """
@@ -116,6 +118,7 @@ published._feed_back(numpy.zeros((2, 2), "float32"), numpy.zeros((2, 2), "float3
 """
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "command",
     [
@@ -139,9 +142,10 @@ def test_with_its_models_a_command_stays_off_the_network_and_in_its_folders(
     done = run([*strace, *command], {**newcomer, **settings}, tmp_path / "work")
     assert done.returncode == 0, done.stderr
     trace = (tmp_path / "trace").read_text()
-    assert "AF_INET" not in trace
+    assert "openat(" in trace and "AF_INET" not in trace
     written = re.findall(r'"([^"]*)", O_(?:WRONLY|RDWR)', trace)
     written += re.findall(r'(?:mkdir|symlink).*"([^"]*)"', trace)
+    assert written or not list((tmp_path / "work").iterdir())
     cache = tmp_path / "home/.cache"
     allowed = (cache / "voice_rl", tmp_path / "work", tmp_path / "tmp", "/dev", "/proc")
     paths = {tmp_path / "work" / name for name in written} - {cache}

@@ -62,6 +62,7 @@ def test_training_never_takes_the_name_of_a_brain_being_taught(training, refusal
         assert "being taught" in refusal(*training, tmp_path / "link")
 
 
+@pytest.mark.slow
 def test_files_that_appear_during_training_are_kept_and_so_is_the_result(
     refusal, tmp_path, monkeypatch
 ):
@@ -80,6 +81,7 @@ def test_files_that_appear_during_training_are_kept_and_so_is_the_result(
     assert Brain.load(re.search('result is in "(.*)"', line)[1]).has("actor")
 
 
+@pytest.mark.slow
 def test_an_interrupted_command_resumes_and_leaves_only_the_brain(cli, tmp_path, monkeypatch):
     monkeypatch.setattr(checkpoints, "_EVERY_S", 0)
 
@@ -158,6 +160,7 @@ def test_every_kind_of_sound_file_keeps_its_comment(tmp_path, say, suffix):
         assert sound_comment(tmp_path / f"a{suffix}") == comment
 
 
+@pytest.mark.slow
 def test_ask_replaces_its_own_answer_and_no_other_recording(cli, refusal, drawn, speak, tmp_path):
     question, theirs = tmp_path / "question.wav", tmp_path / "interview.wav"
     for path in (question, theirs):

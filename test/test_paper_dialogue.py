@@ -6,7 +6,7 @@ import json
 import pytest
 import torch
 
-from voice_rl.dialogue.grounding import MARGIN, triplet_loss
+from voice_rl.dialogue.training.grounding import MARGIN, triplet_loss
 from voice_rl.papers.dialogue import task
 from voice_rl.papers.dialogue.published import FEATURES, Talker
 
@@ -24,6 +24,7 @@ def test_the_triplet_loss_is_the_mean_over_all_impostors():
     assert triplet_loss(sounds, pictures) == pytest.approx(sum(terms) / 25)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("hears", "least", "most"), [(1, 0.95, 1), (0, 0.3, 0.6)])
 def test_the_published_talker_learns_not_only_if_it_hears_the_question(hears, least, most):
     """The question asks for the left or right thing, whose name is the fourth of its five."""
@@ -40,6 +41,7 @@ def test_the_published_talker_learns_not_only_if_it_hears_the_question(hears, le
     assert least <= (q.argmax(1) == right).float().mean() <= most
 
 
+@pytest.mark.slow
 def test_a_run_fills_its_folder_and_resumes(cli, refusal, drawn, tmp_path, monkeypatch):
     monkeypatch.setattr(task, "_TAKES", {"training": 4, "validation": 1, "test": 2})
     for food in ("lemon", "potato"):
@@ -58,6 +60,8 @@ def test_a_run_fills_its_folder_and_resumes(cli, refusal, drawn, tmp_path, monke
     curves = (out / "curves.csv").read_text()
     for lost in ("work/published_want.safetensors", "work/ours_both.safetensors", "figure2.png"):
         (out / lost).unlink()
+    kept = {path: path.stat().st_mtime_ns for path in (out / "work").iterdir()}
     assert cli(*command) == [first] and (out / "curves.csv").read_text() == curves
+    assert kept and kept == {path: path.stat().st_mtime_ns for path in kept}
     assert (out / "figure2.png").read_bytes().startswith(b"\x89PNG")
     assert "other settings" in refusal(*command, "--seed", 1)

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from voice_rl.dialogue.things import find_things
+from voice_rl.dialogue.world.things import find_things
 from voice_rl.errors import InputError
 from voice_rl.perception.camera import raw_frame
 from voice_rl.perception.photos import open_photo, read_photo

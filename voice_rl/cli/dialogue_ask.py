@@ -11,16 +11,16 @@ from voice_rl.audio.files import check_sound_name, read_sound, sound_comment, wr
 from voice_rl.audio.spectrum import RATE_HZ, spectrum
 from voice_rl.brains.output import Output
 from voice_rl.cli import Results
+from voice_rl.dialogue.sizes import LONGEST_FILE_S
 from voice_rl.errors import InputError
 from voice_rl.perception.photos import open_photo
 
-_LONGEST_FILE_S = 60
 _TAG = "An answer of voice-rl dialogue ask"  # Only a file with this comment may be replaced.
 
 
 def main(arguments: Namespace) -> Results:
     photos = [open_photo(x, f'the photo "{x}"') for x in (arguments.left, arguments.right)]
-    question, out = read_sound(arguments.question, _LONGEST_FILE_S), arguments.out
+    question, out = read_sound(arguments.question, LONGEST_FILE_S), arguments.out
     if out.exists() and out.samefile(arguments.question):
         raise InputError(f'The answer would replace the question "{out}". Choose another --out.')
     check_sound_name(out)

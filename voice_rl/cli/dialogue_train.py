@@ -6,11 +6,10 @@ import time
 from argparse import Namespace
 from functools import partial
 
-from voice_rl.audio.files import read_folder
 from voice_rl.brains.output import Output
 from voice_rl.cli import Results
-from voice_rl.dialogue import page
-from voice_rl.dialogue.things import find_things
+from voice_rl.dialogue.world import page
+from voice_rl.dialogue.world.things import find_things
 from voice_rl.storage import write_atomically
 
 
@@ -20,17 +19,17 @@ def main(arguments: Namespace) -> Results:
     html = out.parent / (out.name.removesuffix(".safetensors") + ".html")
     with Output(out) as brain_file, Output(html, page.is_page) as page_file:
         # torch takes seconds to import, so bad input is found first.
-        from voice_rl.audio.augmentation import Augmentation
+        from voice_rl.cli.training import read_backgrounds
         from voice_rl.dialogue.brain import DialogueBrain
-        from voice_rl.dialogue.school import School
+        from voice_rl.dialogue.training.trainer import DIALOGUES, Trainer
+        from voice_rl.dialogue.world.training_world import TrainingWorld
 
-        school = School(things, arguments.speech, arguments.lang, arguments.seed)
-        home = Augmentation(
-            *(read_folder(x) if x else [] for x in (arguments.noise, arguments.rooms))
-        )
-        agent, dialogues = school.bring_up(home, arguments.dialogues)
-        brain_file.write_or_rescue(DialogueBrain(agent, school.syllabus).save)
-        content = page.page(agent, school).encode()
+        world = TrainingWorld(things, arguments.speech, arguments.lang, arguments.seed)
+        augmentation, _ = read_backgrounds(arguments)
+        trainer = Trainer(world, arguments.seed)
+        agent, dialogues = trainer.train(augmentation, arguments.dialogues or DIALOGUES)
+        brain_file.write_or_rescue(DialogueBrain(agent, world.split.record).save)
+        content = page.page(agent, world, trainer.sights).encode()
         page_file.write_or_rescue(partial(write_atomically, content=content))
     named = int((agent.names.beliefs.max(1) > 0).sum())
     yield (

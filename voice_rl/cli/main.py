@@ -63,7 +63,7 @@ def _parser() -> argparse.ArgumentParser:
             add("--out", type=user_path, required=True, help="the brain to write")
         if "seed" in shared:
             add("--seed", type=_at_least(0), default=0, help="makes the run repeatable")
-        if "home" in shared:
+        if "talk" in shared:
             add(
                 "--talk",
                 type=user_path,
@@ -71,6 +71,7 @@ def _parser() -> argparse.ArgumentParser:
                 default=[],
                 help="speech to ignore; may be repeated",
             )
+        if "backgrounds" in shared:
             add("--noise", type=user_path, help="a folder of background sounds")
             add("--rooms", type=user_path, help="a folder of impulse responses")
         add("--json", action="store_true", help="print only JSON on standard output")
@@ -107,7 +108,15 @@ def _parser() -> argparse.ArgumentParser:
     )
     add("--device", default="", help="the microphone's name")
 
-    add = command("train", "Learn in the arena from recordings.", "out", "words", "seed", "home")
+    add = command(
+        "train",
+        "Learn in the arena from recordings.",
+        "out",
+        "words",
+        "seed",
+        "talk",
+        "backgrounds",
+    )
     add("folder", type=user_path, metavar="DIR", help="recordings, as DIR/<word>/<name>")
     add(
         "--also",
@@ -123,7 +132,7 @@ def _parser() -> argparse.ArgumentParser:
         help="how long to learn (default: %(default)s)",
     )
 
-    add = command("ear", "Train an ear on unlabelled speech.", "out", "home")
+    add = command("ear", "Train an ear on unlabelled speech.", "out", "talk", "backgrounds")
     add("folders", nargs="+", metavar="DIR[,DIR…]", help="sources of speech, heard equally often")
     add(
         "--updates",
@@ -137,10 +146,10 @@ def _parser() -> argparse.ArgumentParser:
     add("--out", type=user_path, required=True, metavar="DIR")
 
     group("dialogue", "Talk about what a camera sees.")
-    add = command("dialogue train", "Learn names and questions.", "photos", "out", "seed")
-    add("--noise", type=user_path, help="a folder of background sounds")
-    add("--rooms", type=user_path, help="a folder of impulse responses")
-    add("--dialogues", type=_at_least(1), default=80_000, help="(default: %(default)s)")
+    add = command(
+        "dialogue train", "Learn names and questions.", "photos", "out", "seed", "backgrounds"
+    )
+    add("--dialogues", type=_at_least(1), help="how long to learn (default: a full training)")
 
     add = command("dialogue eval", "Score a brain on what it was not taught.", "photos", "seed")
     add("--brain", default="default", help="a path, or default")

@@ -25,10 +25,8 @@ from voice_rl.dialogue.names import Names
 from voice_rl.perception.arithmetic import without_denormals
 from voice_rl.perception.senses import Sights, hear, through
 
-LEARNING_RATE = 4e-3
-BATCH = 48  # utterances
 SHORTLIST = 4  # names kept for each cluster
-KEPT = 64  # utterances kept from school, and as many from later life
+KEPT = 64  # utterances kept from training, and as many from later rewards
 _LATER_RATE = 1e-3
 _LATER_UPDATES = 6
 _LATER_CONFIDENCE = 0.3
@@ -56,15 +54,15 @@ class Agent:
     chooser: Chooser
     names: Names
     replay: list[tuple[Answers, np.ndarray]] = field(default_factory=list)  # with the rewards
-    taught: int = 0  # rewards since school
+    taught: int = 0  # rewards since training
 
     def __post_init__(self) -> None:
         self.chooser.eval()
         self._optimizer = torch.optim.AdamW(self.chooser.parameters(), weight_decay=0.1, fused=True)
 
     @property
-    def _from_school(self) -> int:
-        """The replay begins with this many utterances from school."""
+    def _from_training(self) -> int:
+        """The replay begins with this many utterances from training."""
         return len(self.replay) - min(self.taught, KEPT)
 
     def hear(self, spectra: Sequence[Floats]) -> list[Tensor]:
@@ -78,7 +76,7 @@ class Agent:
     @torch.no_grad()
     def answer(self, situations: Sequence[Situation], exploring: float = 0.0) -> list[Answers]:
         """The likeliest choices. When `exploring`, they are drawn, and that share blindly."""
-        pi = self.chooser(situations).exp()
+        pi = self.chooser(situations)[0].exp()
         drawn = (
             torch.multinomial(pi * (1 - exploring) + exploring / len(NAMED), 1)[:, 0]
             if exploring
@@ -107,31 +105,32 @@ class Agent:
         self.replay.append((answers, rewards))
 
     @without_denormals()
-    def rehearse(self, dialogues: Sequence[int], rate: float) -> None:
+    def update(self, dialogues: Sequence[int], rate: float) -> None:
         """One update, from these places in the replay."""
         answers, rewards = zip(*(self.replay[index] for index in dialogues), strict=True)
         situations, *columns = zip(*answers, strict=True)
         choices, said, _ = map(np.concatenate, columns)
         clusters = torch.cat([situation.clusters for situation in situations]).numpy()
         named_well = self.names.chance(clusters, said).prod(1)
-        # In school a question may be lost in noise. A later reward is believed, however surprising.
-        later = np.repeat(np.array(dialogues) >= self._from_school, list(map(len, rewards)))
+        # In training a question may be lost in noise. A later reward is believed, however odd.
+        later = np.repeat(np.array(dialogues) >= self._from_training, list(map(len, rewards)))
         named_well = torch.tensor(np.where(later, named_well.round(), named_well))
         misjudged = torch.tensor(np.where(later, 1e-30, _MISJUDGED))
 
-        pi = self.chooser.train()(situations).double().softmax(1)
+        log_pi, saturation = self.chooser.train()(situations)
+        pi = log_pi.double().softmax(1)
         rewarded = F.one_hot(torch.from_numpy(choices), len(NAMED)) * named_well[:, None]
         good = torch.from_numpy(np.concatenate(rewards) > 0)[:, None]
         likelihood = (pi * torch.where(good, rewarded, 1 - rewarded)).sum(1)
         self._optimizer.param_groups[0]["lr"] = rate
         self._optimizer.zero_grad()
-        (_SLACK * self.chooser.saturation - (likelihood + misjudged).log().mean()).backward()
+        (_SLACK * saturation - (likelihood + misjudged).log().mean()).backward()
         torch.nn.utils.clip_grad_norm_(self.chooser.parameters(), 1.0)
         self._optimizer.step()
         self.chooser.eval()
 
-    def settle(self) -> None:
-        """At the end of school, keeps only the likeliest names and the last dialogues."""
+    def prune(self) -> None:
+        """At the end of training, keeps only the likeliest names and the last dialogues."""
         kept = []
         for answers, rewards in self.replay[-KEPT:]:
             best = self.names.best(answers.situation.clusters.numpy())
@@ -140,15 +139,15 @@ class Agent:
         self.replay, self.names = kept, self.names.shortlist(SHORTLIST)
 
     def learn(self, answers: Answers, reward: float, rng: np.random.Generator) -> None:
-        """From one later reward, beside dialogues from school so that those are not forgotten."""
-        school = self._from_school
+        """From one later reward, beside dialogues from training, lest those be forgotten."""
+        trained = self._from_training
         if self.taught >= KEPT:
-            del self.replay[school]
+            del self.replay[trained]
         # However sure it was, the teacher may mean otherwise, and the name is not to blame.
         doubting = answers._replace(confidence=answers.confidence.clip(max=_LATER_CONFIDENCE))
         self.remember(doubting, np.array([reward]))
         self.taught += 1
         for _ in range(_LATER_UPDATES):
-            old = rng.permutation(school)[:12]
-            later = rng.integers(school, len(self.replay), 12)
-            self.rehearse([*old, *later, len(self.replay) - 1], _LATER_RATE)
+            old = rng.permutation(trained)[:12]
+            later = rng.integers(trained, len(self.replay), 12)
+            self.update([*old, *later, len(self.replay) - 1], _LATER_RATE)

@@ -1,4 +1,4 @@
-"""A dialogue brain: the agent, and the record of what it was taught with."""
+"""A dialogue brain: the agent, and the record of what it was trained on."""
 
 from __future__ import annotations
 
@@ -15,8 +15,8 @@ from voice_rl.brains.file import Format
 from voice_rl.dialogue.agent import KEPT, SHORTLIST, Agent, Answers
 from voice_rl.dialogue.chooser import FEATURES, NAMED, Chooser, Situation
 from voice_rl.dialogue.names import Names
-from voice_rl.dialogue.observing import EMBEDDING, MOST_CLUSTERS
-from voice_rl.dialogue.syllabus import Syllabus
+from voice_rl.dialogue.record import TrainingRecord
+from voice_rl.dialogue.sizes import EMBEDDING, MOST_CLUSTERS
 from voice_rl.perception.senses import HEARD, SEEN
 from voice_rl.perception.turns import LONGEST_STEPS
 from voice_rl.storage import BUNDLED, user_path
@@ -30,7 +30,7 @@ _SCENES = ("clusters", "colours", "liked", "choices", "said", "rewards")
 @dataclass
 class DialogueBrain:
     agent: Agent
-    syllabus: Syllabus  # for whoever scores it; the agent never reads this
+    record: TrainingRecord  # for whoever scores it; the agent never reads this
 
     @classmethod
     def load(cls, name: str | Path = "default") -> DialogueBrain:
@@ -52,10 +52,8 @@ class DialogueBrain:
             parts = (*(x.numpy() for x in situation), choices, said, rewards)
             for name, part in zip(("heard", *_SCENES), parts, strict=True):
                 tensors[f"replay.{index}.{name}"] = part
-        syllabus = {key: sorted(x) for key, x in vars(self.syllabus).items()}
-        FORMAT.write(
-            path, tensors, {"familiar": agent.familiar, "taught": agent.taught, **syllabus}
-        )
+        record = {key: sorted(x) for key, x in vars(self.record).items()}
+        FORMAT.write(path, tensors, {"familiar": agent.familiar, "taught": agent.taught, **record})
 
 
 def _decode(tensors: dict[str, np.ndarray], settings: Any) -> DialogueBrain:
@@ -112,5 +110,5 @@ def _decode(tensors: dict[str, np.ndarray], settings: Any) -> DialogueBrain:
     pairs, combined = (frozenset(map(tuple, settings[x])) for x in ("pairs", "combinations"))
     return DialogueBrain(
         Agent(view, embedding, centred, looks, familiar, chooser, names, replay, taught),
-        Syllabus(frozenset(settings["photos"]), pairs, combined),
+        TrainingRecord(frozenset(settings["photos"]), pairs, combined),
     )

@@ -59,14 +59,16 @@ class Chooser(nn.Module):
         self.bar = nn.Linear(_WIDTH, 1)
         self.desire = nn.Linear(6, 12)
         nn.init.normal_(self.desire.weight, std=0.1)
-        self.saturation = torch.zeros(())  # of the gates in the last batch, to be kept small
 
-    def forward(self, situations: Sequence[Situation]) -> Tensor:
-        """The log-probability of each choice in every scene."""
+    def forward(self, situations: Sequence[Situation]) -> tuple[Tensor, Tensor]:
+        """The log-probability of each choice in every scene, and how saturated the gates are."""
         heard, *columns = zip(*situations, strict=True)
         clusters, colours, liked = map(torch.cat, columns)
         utterance = torch.repeat_interleave(torch.tensor([len(x.liked) for x in situations]))
-        way, sign, fit = self._understand(heard)
+        gates, fit = self._understand(heard)
+        saturation = (gates.abs() - _SATURATED).relu().square().mean()
+        way, sign = gates.tanh().split(2, 1)
+        way, sign = F.pad(_SURE * way, (1, 0)).log_softmax(1), 4 * sign
 
         fit = fit[utterance[:, None], clusters]
         fitting = torch.stack([fit[:, list(named)].sum(1) for named in NAMED], 1).log_softmax(1)
@@ -77,10 +79,10 @@ class Chooser(nn.Module):
         desired = F.pad((sign[utterance] * desire).log_softmax(1), (1, 1), value=_NEVER)
         silent = F.pad(torch.zeros(len(fit), 1), (0, 3), value=_NEVER)
         ways = torch.stack([silent, desired, fitting], 2)
-        return (ways + way[utterance, None]).logsumexp(2)
+        return (ways + way[utterance, None]).logsumexp(2), saturation
 
-    def _understand(self, heard: Sequence[Tensor]) -> tuple[Tensor, Tensor, Tensor]:
-        """For each utterance: how it is taken, its sign, and the log-odds that a cluster fits."""
+    def _understand(self, heard: Sequence[Tensor]) -> tuple[Tensor, Tensor]:
+        """For each utterance: the gates of its way and sign, and each cluster's log-odds to fit."""
         x = nn.utils.rnn.pad_sequence(list(heard), batch_first=True).float().transpose(1, 2)
         x = F.pad(x, (0, 2))  # A shorter neighbour in the batch is padded too.
         if self.training:
@@ -97,7 +99,4 @@ class Chooser(nn.Module):
         flipped = (2 * self.flip(words) - 2).sigmoid()
         votes = (voting * (1 - flipped)).amax(2) - (voting * flipped).amax(2)
         fit = 6 * self.votes(votes) - 3 * self.bar(barring.amax(2))
-        gates = torch.cat([way / _SURE, sign / 2], 1)
-        self.saturation = (gates.abs() - _SATURATED).relu().square().mean()
-        way, sign = gates.tanh().split(2, 1)
-        return F.pad(_SURE * way, (1, 0)).log_softmax(1), 4 * sign, fit
+        return torch.cat([way / _SURE, sign / 2], 1), fit

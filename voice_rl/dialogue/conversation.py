@@ -16,11 +16,11 @@ from voice_rl.dialogue.chooser import NAMED, Situation
 from voice_rl.errors import InputError
 from voice_rl.perception.camera import halves
 from voice_rl.perception.photos import SIDE, square
-from voice_rl.perception.senses import Sights, see
+from voice_rl.perception.senses import see
 from voice_rl.perception.turns import Turns
+from voice_rl.teaching.credit import Credit
 
 SIDES = ("left", "right")
-REWARD_WITHIN_S = 10.0
 _LATE_S = 1.0  # Sound that is older, or follows a longer gap, may be half a question.
 _LOOK_AFTER_STEPS = 2  # of a pause. Looking while the pause runs its course saves that time.
 _EXPLORING = 0.75  # when asked again about the same two things, after a bad answer
@@ -39,6 +39,13 @@ class Reply(NamedTuple):
     named: list[str]  # of SIDES
     sounds: list[Floats]
     trouble: str = ""  # why it could not answer
+
+
+class _Seen(NamedTuple):
+    """The two things in view, as one scene of a `Situation`."""
+
+    clusters: torch.Tensor
+    colours: torch.Tensor
 
 
 def parse_colour(text: str, rng: np.random.Generator) -> np.ndarray:
@@ -61,9 +68,9 @@ class Conversation:
         self.agent, self.liked, self.stale_s, self._learning = agent, liked, stale_s, learning
         self.shots: list[Shot | None] = [None] * cameras
         self._turns, self._rng = Turns(), np.random.default_rng(0)
-        self._sights: Sights | str | None = None
+        self._seen: _Seen | str | None = None
         self._heard_s = self._speaking_until_s = -math.inf
-        self._unrewarded: tuple[float, Answers] | None = None
+        self._credit: Credit[Answers] = Credit()
         self._punished: torch.Tensor | None = None  # the two things of the last answer, if bad
 
     @property
@@ -95,25 +102,24 @@ class Conversation:
         for utterance in [] if unsound else self._turns.feed(frames):
             # Whatever began while it spoke is its own voice, or has that mixed in.
             if heard_s - len(utterance) * HOP / RATE_HZ > self._speaking_until_s:
-                replies.append(self._reply(utterance, self._sights or self._look(now_s), now_s))
+                replies.append(self._reply(utterance, self._seen or self._look(now_s), now_s))
         if self._turns.pause_steps < _LOOK_AFTER_STEPS:
-            self._sights = None
-        elif self._sights is None:
-            self._sights = self._look(now_s)
+            self._seen = None
+        elif self._seen is None:
+            self._seen = self._look(now_s)
         return replies
 
     def reward(self, value: float, now_s: float) -> bool:
         """Above zero is good, and the rest bad. Says whether there was an answer to learn from."""
         if not math.isfinite(value):
             raise InputError(f"A reward of {value} was dropped.")
-        if not (self._learning and self._unrewarded) or now_s > self._unrewarded[0]:
+        if not self._learning or (answers := self._credit.take(now_s)) is None:
             return False
-        (_, answers), self._unrewarded = self._unrewarded, None
         self._punished = None if value > 0 else answers.situation.clusters
         self.agent.learn(answers, float(value > 0), self._rng)
         return True
 
-    def _look(self, now_s: float) -> Sights | str:
+    def _look(self, now_s: float) -> _Seen | str:
         if blindness := self.blindness(now_s):
             return blindness
         try:
@@ -121,20 +127,19 @@ class Conversation:
         except InputError as error:
             return str(error)
         sights = see(map(square, frames if len(frames) == 2 else halves(frames[0])))
-        for side, familiar in zip(SIDES, self.agent.recognize(sights)[1], strict=True):
-            if not familiar:
+        clusters, familiar = self.agent.recognize(sights)
+        for side, known in zip(SIDES, familiar, strict=True):
+            if not known:
                 return f"The {side} picture is like nothing that this brain was trained on."
-        return sights
+        return _Seen(clusters[None], sights.colours[None])
 
-    def _reply(self, utterance: Floats, sights: Sights | str, now_s: float) -> Reply:
-        if isinstance(sights, str):
-            self._unrewarded = None
-            return Reply([], [], sights)
+    def _reply(self, utterance: Floats, seen: _Seen | str, now_s: float) -> Reply:
+        if isinstance(seen, str):
+            self._credit.clear()
+            return Reply([], [], seen)
         agent, liked = self.agent, torch.from_numpy(self.liked)
-        clusters = agent.recognize(sights)[0][None]
-        situation = Situation(
-            agent.hear([utterance])[0], clusters, sights.colours[None], liked[None]
-        )
+        clusters = seen.clusters
+        situation = Situation(agent.hear([utterance])[0], clusters, seen.colours, liked[None])
         again = self._punished is not None and clusters.equal(self._punished)
         answers = agent.answer([situation], _EXPLORING * again)[0]
         if not self._learning and agent.names.chance(clusters.numpy(), answers.said).min() < 0.5:
@@ -143,7 +148,7 @@ class Conversation:
         if sounds:
             self._speaking_until_s = now_s + sum(map(len, sounds)) / RATE_HZ + _ECHO_S
         # A remark between an answer and its reward must not take the reward.
-        waiting = self._unrewarded
-        if sounds or not (waiting and waiting[1].choices[0] and now_s < waiting[0]):
-            self._unrewarded = now_s + REWARD_WITHIN_S, answers
+        waiting = self._credit.waiting(now_s)
+        if sounds or not (waiting and waiting.choices[0]):
+            self._credit.issued(answers, now_s)
         return Reply([SIDES[side] for side in NAMED[answers.choices[0]]], sounds)

@@ -10,7 +10,7 @@ from sensor_msgs.msg import Image
 from std_msgs.msg import ColorRGBA, Float32, Int16MultiArray
 
 from voice_rl.audio.spectrum import STEP_S
-from voice_rl.dialogue.host import Host
+from voice_rl.dialogue.world.live_partner import LivePartner
 from voice_rl.errors import InputError
 from voice_rl.nodes import messages
 from voice_rl.nodes.base import VoiceNode
@@ -27,7 +27,7 @@ class PartnerNode(VoiceNode):
         self.remarks: deque[str] = deque(maxlen=6)
         aloud = self.create_publisher(Int16MultiArray, "partner/speech", PUBLISH)
         reward = self.create_publisher(Float32, "reward", PUBLISH)
-        self.host = Host(
+        self.partner = LivePartner(
             settings.photos or "drawn",
             "offline" if settings.guide == "guide" else settings.guide,
             np.random.default_rng(None if settings.seed < 0 else settings.seed),
@@ -45,7 +45,7 @@ class PartnerNode(VoiceNode):
         self.create_timer(0.2, self._show, clock=STEADY)
 
     def _step(self) -> None:
-        sound = self.host.sound()
+        sound = self.partner.sound()
         if self._audio:
             self._audio.publish(messages.from_samples(sound))
 
@@ -55,18 +55,18 @@ class PartnerNode(VoiceNode):
                 f"A camera already publishes {_CAMERA}. Pass voice:=mic to talk about what it "
                 "sees, or a namespace for the simulated partner."
             )
-        if self.host.picture is not None:
+        if self.partner.picture is not None:
             stamp = self.get_clock().now().to_msg()
-            self._image.publish(messages.from_array(self.host.picture, "rgb8", stamp))
+            self._image.publish(messages.from_array(self.partner.picture, "rgb8", stamp))
 
     def _on_speech(self, message: Int16MultiArray) -> None:
         try:
-            self.host.answer.append(messages.to_samples(message, LONGEST_SPEECH_S))
+            self.partner.answer.append(messages.to_samples(message, LONGEST_SPEECH_S))
         except InputError as error:
             self._on_remark(str(error))
 
     def _on_colour(self, colour: ColorRGBA) -> None:
-        self.host.liked = np.array([colour.r, colour.g, colour.b], np.float32)
+        self.partner.liked = np.array([colour.r, colour.g, colour.b], np.float32)
 
     def _on_remark(self, remark: str) -> None:
         self.remarks.append(remark)

@@ -11,7 +11,7 @@ from typing import Any
 
 import numpy as np
 
-from voice_rl.dialogue.school import School
+from voice_rl.dialogue.world.training_world import TrainingWorld
 from voice_rl.papers.dialogue import report
 from voice_rl.papers.dialogue.runs import PublishedRuns, ours
 from voice_rl.papers.dialogue.sizes import PRESETS
@@ -21,17 +21,17 @@ from voice_rl.papers.folder import Folder
 _OUTPUTS = ("work", "table2.csv", "curves.csv", "figure2.png", "report.md")
 
 
-def reproduce(school: School, preset: str, out: Path) -> dict[str, Any]:
+def reproduce(world: TrainingWorld, preset: str, out: Path) -> dict[str, Any]:
     """Each finished part is kept, and is not run again."""
-    sizes, task = PRESETS[preset], Task(school)
+    sizes, task = PRESETS[preset], Task(world)
     settings = {
         "preset": preset,
         **asdict(sizes),
-        "seed": school.seed,
-        "things": {thing.name: len(thing.photos) for thing in school.things},
-        "photos": zlib.crc32(np.array(sorted(school.syllabus.photos)).tobytes()),
-        "speech": school.speech.source,
-        "language": school.judge.recognizer.language,
+        "seed": world.seed,
+        "things": {thing.name: len(thing.photos) for thing in world.things},
+        "photos": zlib.crc32(np.array(sorted(world.split.record.photos)).tobytes()),
+        "speech": world.speech.source,
+        "language": world.judge.recognizer.language,
     }
     folder = Folder(out, settings, _OUTPUTS)
 
@@ -53,8 +53,8 @@ def reproduce(school: School, preset: str, out: Path) -> dict[str, Any]:
     folder.write_csv("table2.csv", report.table_rows(outcomes))
     folder.write_csv("curves.csv", report.curve_rows(outcomes))
     folder.write_figure("figure2.png", report.figure(outcomes))
-    unsaid = [thing.name for thing in school.things if thing.name not in published.names]
-    folder.write_text("report.md", report.report(outcomes, sizes, school, unsaid))
+    unsaid = [thing.name for thing in world.things if thing.name not in published.names]
+    folder.write_text("report.md", report.report(outcomes, sizes, world, unsaid))
     return {
         method: {
             "accuracy": round(results["both"].accuracy, 4),

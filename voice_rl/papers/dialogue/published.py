@@ -28,10 +28,10 @@ from torchvision.transforms import v2
 
 from voice_rl.audio.loudness import phrase
 from voice_rl.audio.spectrum import Floats, spectrum
-from voice_rl.dialogue import dictionary
-from voice_rl.dialogue.dictionary import Segment
-from voice_rl.dialogue.grounding import ground
-from voice_rl.dialogue.segmentation import es_kmeans
+from voice_rl.dialogue.training import dictionary
+from voice_rl.dialogue.training.dictionary import Segment
+from voice_rl.dialogue.training.grounding import ground
+from voice_rl.dialogue.training.segmentation import es_kmeans
 from voice_rl.papers.dialogue.sizes import Sizes
 from voice_rl.perception.arithmetic import fast_arithmetic
 

@@ -7,7 +7,7 @@ from dataclasses import asdict
 
 from matplotlib.figure import Figure
 
-from voice_rl.dialogue.school import School
+from voice_rl.dialogue.world.training_world import TrainingWorld
 from voice_rl.papers.dialogue.sizes import PRESETS, Sizes
 from voice_rl.papers.dialogue.task import EXPERIMENTS, Outcome
 from voice_rl.papers.folder import markdown_table
@@ -51,7 +51,7 @@ def figure(outcomes: Outcomes) -> Figure:
     return drawn
 
 
-def report(outcomes: Outcomes, sizes: Sizes, school: School, unsaid: Sequence[str]) -> str:
+def report(outcomes: Outcomes, sizes: Sizes, world: TrainingWorld, unsaid: Sequence[str]) -> str:
     rows = [
         [x.title, f"{x.in_the_paper:.1%}", *(f"{y[key].accuracy:.1%}" for y in outcomes.values())]
         for key, x in EXPERIMENTS.items()
@@ -63,8 +63,8 @@ def report(outcomes: Outcomes, sizes: Sizes, school: School, unsaid: Sequence[st
     return f"""# Spoken questions with NOT
 
 Toyoda and Shinozaki's agent, from random weights, beside ours, which has a pretrained eye (DINOv2)
-and ear (Whisper's encoder). They saw {len(school.partner.photos)} photos of {len(school.things)} \
-things, with seed {school.seed}. The paper had photos of its own, so its column is no like-for-like
+and ear (Whisper's encoder). They saw {len(world.partner.photos)} photos of {len(world.things)} \
+things, with seed {world.seed}. The paper had photos of its own, so its column is no like-for-like
 comparison.
 
 ## Table 2: right answers on test photos, in pairs that were not trained on
@@ -80,5 +80,5 @@ Things with no recognizable name in the published dictionary: {", ".join(unsaid)
 {markdown_table(["Size", "Published preset", "This run"], smaller) if smaller else "Nowhere."}
 
 The partner listens with Whisper base, not with the authors' recognizer. The speech source was
-`{school.speech.source}`, where the paper used gTTS.
+`{world.speech.source}`, where the paper used gTTS.
 """

@@ -9,8 +9,8 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from voice_rl.dialogue.dictionary import Segment
-from voice_rl.dialogue.partner import Scene
+from voice_rl.dialogue.training.dictionary import Segment
+from voice_rl.dialogue.world.partner import Scene
 from voice_rl.papers.dialogue import published
 from voice_rl.papers.dialogue.sizes import Sizes
 from voice_rl.papers.dialogue.task import Experiment, Outcome, Task, spectra
@@ -23,14 +23,14 @@ _POINTS = 100  # on a curve
 
 
 def ours(task: Task, experiment: Experiment, dialogues: int, focusing: bool = True) -> Outcome:
-    school, taught = task.school, task.items("training", experiment)
-    agent = school.pupil(spectra(taught), focusing)
+    world, items = task.world, task.items("training", experiment)
+    agent = task.trainer.new_agent(spectra(items), focusing)
     validation, test = (
-        exam.marker(agent, task.items(split, experiment), school.judge)
-        for split, exam in task.exams.items()
+        evaluation.scorer(agent, task.items(split, experiment), world.judge)
+        for split, evaluation in task.evaluations.items()
     )
-    questions = [item.question for item in taught]
-    rounds = school.talk(agent, questions, agent.hear(spectra(taught)), dialogues)
+    prompts = [world.prompt(item.question, item.utterances[0]) for item in items]
+    rounds = task.trainer.rounds(agent, prompts, dialogues)
     curve = [(so_far, validation().mean()) for so_far in rounds]
     return Outcome(float(test().mean()), np.array(curve))
 
@@ -49,22 +49,25 @@ class PublishedRuns:
         return {name: torch.tensor(x) for name, x in arrays.items()}
 
     def _observe(self) -> dict[str, np.ndarray]:
-        task, school = self._task, self._task.school
-        torch.manual_seed(school.seed)
+        task, world = self._task, self._task.world
+        torch.manual_seed(world.seed)
         senses = published.Senses(self._sizes)
-        partners = {"training": school.partner, **{k: x.partner for k, x in task.exams.items()}}
+        partners = {
+            "training": world.partner,
+            **{k: x.partner for k, x in task.evaluations.items()},
+        }
         pictures = {split: senses.pictures(x.pictures()) for split, x in partners.items()}
         if weights := self._folder.read_arrays("work/senses.safetensors"):
             senses.eval().load_state_dict({key: torch.tensor(x) for key, x in weights.items()})
         else:
-            senses.learn(pictures["training"], school.descriptions)
+            senses.learn(pictures["training"], world.descriptions)
             weights = {key: x.cpu().numpy() for key, x in senses.state_dict().items()}
             self._folder.write_arrays("work/senses.safetensors", weights)
         found = {f"x_i {split}": senses.see(x) for split, x in pictures.items()}
         found |= {f"x_a {split}": senses.hear(spectra(task.items(split))) for split in partners}
-        rng = school.rng("published")
+        rng = world.rng("published")
         found["centres"], segments = published.focus(
-            senses, found["x_i training"], school.streams, rng
+            senses, found["x_i training"], world.streams, rng
         )
         found["dictionary"] = torch.tensor(segments)
         return {name: x.numpy() for name, x in found.items()}
@@ -72,20 +75,20 @@ class PublishedRuns:
     @cached_property
     def names(self) -> list[str]:
         """What the partner hears in each segment of the dictionary."""
-        school, segments = self._task.school, self._observed["dictionary"].tolist()
-        names = ["", *(thing.name for thing in school.things)]
+        world, segments = self._task.world, self._observed["dictionary"].tolist()
+        names = ["", *(thing.name for thing in world.things)]
         heard = list(self._folder.read_arrays("work/heard.safetensors").get("heard", []))
         for segment in track(segments[len(heard) :], "Recognizing the dictionary"):
-            heard.append(names.index(school.judge.name_in(Segment(*segment).sound(school.streams))))
+            heard.append(names.index(world.judge.name_in(Segment(*segment).sound(world.streams))))
             if len(heard) % 100 == 0 or len(heard) == len(segments):
                 self._folder.write_arrays("work/heard.safetensors", {"heard": np.array(heard)})
         return [names[number] for number in heard]
 
     @without_denormals()
     def run(self, experiment: Experiment) -> Outcome:
-        school, sizes, observed = self._task.school, self._sizes, self._observed
-        rng, actions = school.rng("published talking"), len(self.names)
-        torch.manual_seed(school.seed)
+        world, sizes, observed = self._task.world, self._sizes, self._observed
+        rng, actions = world.rng("published talking"), len(self.names)
+        torch.manual_seed(world.seed)
         talker = published.Talker(
             observed["centres"], actions, observed["x_i training"], observed["x_a training"]
         )
@@ -119,7 +122,7 @@ class PublishedRuns:
             for asked in rng.choice(
                 allowed, (sizes.dialogues_per_epoch // _BATCH, _BATCH)
             ).tolist():
-                scenes = [school.partner.scene(questions[index], rng) for index in asked]
+                scenes = [world.partner.scene(questions[index], rng) for index in asked]
                 values, in_view = q("training", asked, scenes)
                 a = talker.explore(values, in_view)
                 talker.learn(values, a, rewards(scenes, a))

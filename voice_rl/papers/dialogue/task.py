@@ -10,10 +10,12 @@ from typing import NamedTuple
 import numpy as np
 
 from voice_rl.audio.spectrum import RATE_HZ, Floats, spectrum
-from voice_rl.dialogue.asking import in_noise, spoken
-from voice_rl.dialogue.exam import Exam, Item
-from voice_rl.dialogue.questions import NOT_WANT, WANT, Question
-from voice_rl.dialogue.school import School
+from voice_rl.dialogue.training.trainer import Trainer
+from voice_rl.dialogue.world.asking import in_noise, spoken
+from voice_rl.dialogue.world.evaluation import Evaluation, Item
+from voice_rl.dialogue.world.questions import NOT_WANT, WANT, Question
+from voice_rl.dialogue.world.split import new_photos
+from voice_rl.dialogue.world.training_world import TrainingWorld
 from voice_rl.errors import InputError
 
 
@@ -41,28 +43,33 @@ class Outcome(NamedTuple):
 
 @dataclass
 class Task:
-    school: School
+    world: TrainingWorld
 
     def __post_init__(self) -> None:
-        if not {WANT, NOT_WANT} <= set(self.school.speech.questions):
+        if not {WANT, NOT_WANT} <= set(self.world.speech.questions):
             raise InputError("The recordings need both questions/want/ and questions/not_want/.")
+        self.trainer = Trainer(self.world, self.world.seed)
 
     @cached_property
-    def exams(self) -> dict[str, Exam]:
-        school = self.school
-        shown = {"validation": school.validation, "test": school.syllabus.new_photos(school.things)}
-        return {split: Exam(things, school.syllabus) for split, things in shown.items()}
+    def evaluations(self) -> dict[str, Evaluation]:
+        world, record = self.world, self.world.split.record
+        shown = {"validation": world.split.validation, "test": new_photos(record, world.things)}
+        return {split: Evaluation(things, record) for split, things in shown.items()}
 
     @cached_property
     def _asked(self) -> dict[str, list[Item]]:
         """The paper's two wordings in one voice, with its noise. Training draws its own scenes."""
-        rng, speech, asked = self.school.rng("the paper"), self.school.speech.as_published(), {}
+        rng, speech, asked = self.world.rng("the paper"), self.world.speech.as_published(), {}
         for split, takes in _TAKES.items():
             questions = [WANT, NOT_WANT] * takes
             sounds = [in_noise(sound, rng) for sound in spoken(speech, questions, rng)]
-            exam = self.exams.get(split)
+            evaluation = self.evaluations.get(split)
             asked[split] = [
-                Item(question, [spectrum(sound)], exam.scenes(question, rng) if exam else [])
+                Item(
+                    question,
+                    [spectrum(sound)],
+                    evaluation.scenes(question, rng) if evaluation else [],
+                )
                 for question, sound in zip(questions, sounds, strict=True)
             ]
         return asked

@@ -1,7 +1,7 @@
 """Grounds sound in pictures with a triplet loss (Harwath, Torralba and Glass, 2016).
 
 A description is drawn toward its own picture, and away from the others in the batch. Nothing says
-which pictures show the same thing; they end up together because they are described alike.
+which pictures show the same thing; they end up close because they are described alike.
 """
 
 from __future__ import annotations

@@ -14,17 +14,16 @@ from voice_rl.audio.files import SUFFIXES, read_sound
 from voice_rl.audio.loudness import phrase
 from voice_rl.audio.spectrum import RATE_HZ, Floats
 from voice_rl.audio.synthesis import Voice, espeak_variants
-from voice_rl.dialogue.questions import NOT_WANT, TALK, WANT, Question, questions_about
-from voice_rl.dialogue.things import Thing
+from voice_rl.dialogue.sizes import LONGEST_FILE_S
+from voice_rl.dialogue.world.questions import NOT_WANT, TALK, WANT, Question, questions_about
+from voice_rl.dialogue.world.things import Thing
 from voice_rl.errors import InputError
 from voice_rl.folders import by_subfolder
 from voice_rl.settings import read_yaml, unknown
 from voice_rl.storage import BUNDLED, user_path
 
-LONGEST_S = (
-    3.5  # of a description or a question, so that it fits `Augmentation.hear` with its margins
-)
-_LONGEST_FILE_S = 60
+# Of a description or a question, so that it fits `Augmentation.hear` with its margins.
+LONGEST_S = 3.5
 
 
 class Speech:
@@ -158,7 +157,7 @@ def _fitted(samples: Floats) -> Floats:
 
 
 def _read(path: Path) -> Floats:
-    sound = phrase(read_sound(path, _LONGEST_FILE_S))
+    sound = phrase(read_sound(path, LONGEST_FILE_S))
     if len(sound) > LONGEST_S * RATE_HZ:
         raise InputError(f'"{path}" has over {LONGEST_S:g} s of speech. Keep one phrase in a file.')
     return sound

@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 from pathlib import Path
 
-from voice_rl.dialogue.drawings import drawn_foods
+from voice_rl.dialogue.world.drawings import drawn_foods
 from voice_rl.errors import InputError
 from voice_rl.folders import by_subfolder, plain
 from voice_rl.perception.photos import SUFFIXES

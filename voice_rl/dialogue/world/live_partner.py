@@ -12,19 +12,20 @@ import numpy as np
 from voice_rl.audio.augmentation import SPEECH_DB, any_of
 from voice_rl.audio.loudness import at_level
 from voice_rl.audio.spectrum import STEP, STEP_S, Floats
-from voice_rl.dialogue.asking import in_noise
-from voice_rl.dialogue.partner import Judge, Partner
-from voice_rl.dialogue.questions import NOT_WANT, WANT
-from voice_rl.dialogue.recognizer import Recognizer
-from voice_rl.dialogue.speech import Speech
-from voice_rl.dialogue.things import find_things
+from voice_rl.dialogue.world.asking import in_noise
+from voice_rl.dialogue.world.judge import Judge
+from voice_rl.dialogue.world.partner import Partner
+from voice_rl.dialogue.world.questions import NOT_WANT, WANT
+from voice_rl.dialogue.world.recognizer import Recognizer
+from voice_rl.dialogue.world.speech import Speech
+from voice_rl.dialogue.world.things import find_things
 
 _SHOW_S, _ANSWER_S, _SHOW_SILENTLY_S = 0.8, 2.5, 15.0
 _SILENCE = np.zeros(STEP, np.float32)
 
 
-class Host:
-    """`speech` is as for `Speech`. Without it the host only shows things, for a person to ask."""
+class LivePartner:
+    """`speech` is as for `Speech`. Without it, this only shows things, for a person to ask."""
 
     def __init__(
         self,

@@ -8,7 +8,7 @@ from itertools import permutations
 
 import numpy as np
 
-from voice_rl.dialogue.things import Thing
+from voice_rl.dialogue.world.things import Thing
 
 _FORMS: dict[str, tuple[str, Callable[..., bool]]] = {
     "is": ("{}", lambda a: a),

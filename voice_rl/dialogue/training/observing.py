@@ -15,14 +15,13 @@ from torch import Tensor, nn
 from torch.nn import functional as F
 
 from voice_rl.audio.spectrum import Floats, spectrum
-from voice_rl.dialogue import dictionary
-from voice_rl.dialogue.dictionary import Segment
-from voice_rl.dialogue.grounding import ground
-from voice_rl.dialogue.segmentation import es_kmeans
+from voice_rl.dialogue.sizes import EMBEDDING, MOST_CLUSTERS
+from voice_rl.dialogue.training import dictionary
+from voice_rl.dialogue.training.dictionary import Segment
+from voice_rl.dialogue.training.grounding import ground
+from voice_rl.dialogue.training.segmentation import es_kmeans
 from voice_rl.perception.senses import SEEN, hear, principal_view, through
 
-EMBEDDING = 48
-MOST_CLUSTERS = 96
 _FEATURES = 64
 _SEGMENTED = 24  # of those features
 _SAME_THING = 0.4  # cosine distance

@@ -11,8 +11,8 @@ import numpy as np
 from voice_rl.audio.augmentation import SPEECH_DB, Augmentation, excerpt, faster
 from voice_rl.audio.loudness import at_level
 from voice_rl.audio.spectrum import RATE_HZ, Floats, spectrum
-from voice_rl.dialogue.questions import Question
-from voice_rl.dialogue.speech import Speech
+from voice_rl.dialogue.world.questions import Question
+from voice_rl.dialogue.world.speech import Speech
 from voice_rl.progress import track
 
 _AT_ONCE = 64
@@ -41,10 +41,10 @@ def in_noise(
     return sound + at_level(hiss, SPEECH_DB - below_db)
 
 
-def at_home(sound: Floats, home: Augmentation, rng: np.random.Generator) -> Floats:
+def augmented(sound: Floats, augmentation: Augmentation, rng: np.random.Generator) -> Floats:
     """The spectrum of another speaker in another room, with margins like those of `Turns`."""
     margins = (rng.uniform([0.05, 0.15], [0.25, 0.35]) * RATE_HZ).astype(int)
     if rng.random() < 0.3:
         return spectrum(in_noise(np.pad(sound, margins), rng, rng.uniform(15, 60)))
     warped = faster(sound, np.exp(rng.uniform(-0.15, 0.15)))
-    return home.hear(np.pad(warped, margins)[: 4 * RATE_HZ], rng, None)
+    return augmentation.hear(np.pad(warped, margins)[: 4 * RATE_HZ], rng, None)

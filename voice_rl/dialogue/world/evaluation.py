@@ -1,4 +1,4 @@
-"""Scores an agent on photos, pairs and combinations of attributes that it was not taught."""
+"""Scores an agent on photos, pairs and combinations of attributes that it was not trained on."""
 
 from __future__ import annotations
 
@@ -12,13 +12,15 @@ import numpy as np
 from voice_rl.audio.augmentation import any_of
 from voice_rl.audio.spectrum import RATE_HZ, Floats, spectrum
 from voice_rl.dialogue.agent import Agent
-from voice_rl.dialogue.asking import in_noise, spoken
-from voice_rl.dialogue.partner import Judge, Partner, Scene
-from voice_rl.dialogue.questions import NOT_WANT, TALK, WANT, Question
-from voice_rl.dialogue.school import SCENES, situation
-from voice_rl.dialogue.speech import Speech
-from voice_rl.dialogue.syllabus import Syllabus
-from voice_rl.dialogue.things import Thing
+from voice_rl.dialogue.record import TrainingRecord
+from voice_rl.dialogue.training.reinforcing import SCENES, situation
+from voice_rl.dialogue.world.asking import in_noise, spoken
+from voice_rl.dialogue.world.judge import Judge
+from voice_rl.dialogue.world.partner import Partner, Scene
+from voice_rl.dialogue.world.questions import NOT_WANT, TALK, WANT, Question
+from voice_rl.dialogue.world.speech import Speech
+from voice_rl.dialogue.world.split import is_trained_on, new_pairs
+from voice_rl.dialogue.world.things import Thing
 from voice_rl.perception.senses import Sights, see
 from voice_rl.perception.turns import Turns
 
@@ -34,10 +36,10 @@ class Item:
     scenes: list[Scene]
 
 
-class Exam:
-    def __init__(self, things: Sequence[Thing], syllabus: Syllabus) -> None:
+class Evaluation:
+    def __init__(self, things: Sequence[Thing], record: TrainingRecord) -> None:
         """`things` have only the photos to be shown."""
-        self.partner, self._syllabus = Partner(things, syllabus.new_pairs(things)), syllabus
+        self.partner, self._record = Partner(things, new_pairs(record, things)), record
 
     @cached_property
     def sights(self) -> Sights:
@@ -51,7 +53,7 @@ class Exam:
         groups = [
             *(([x], 3 * _FEWEST) for x in (WANT, NOT_WANT, TALK) if x in speech.questions),
             ([x for x in telling if len(x.attributes) == 1], _FEWEST),
-            ([x for x in double if not self._syllabus.asks(x)] or double, 6 * _FEWEST),
+            ([x for x in double if not is_trained_on(self._record, x)] or double, 6 * _FEWEST),
         ]
         return [any_of(group, rng) for group, count in groups if group for _ in range(count)]
 
@@ -73,17 +75,18 @@ class Exam:
     def scenes(self, question: Question, rng: np.random.Generator) -> list[Scene]:
         return [self.partner.scene(question, rng) for _ in range(SCENES)]
 
-    def marker(self, agent: Agent, items: Sequence[Item], judge: Judge) -> Callable[[], np.ndarray]:
+    def scorer(self, agent: Agent, items: Sequence[Item], judge: Judge) -> Callable[[], np.ndarray]:
         """Gives a function for the agent's present mean reward on each item."""
         clusters, familiar = agent.recognize(self.sights)
         owners = [index for index, item in enumerate(items) for _ in item.utterances]
         heard = agent.hear([frames for item in items for frames in item.utterances])
+        trials = [list(map(judge.trial, item.scenes)) for item in items]
         situations = [
-            situation(one, items[owner].scenes, clusters, self.sights.colours)
+            situation(one, trials[owner], clusters, self.sights.colours)
             for one, owner in zip(heard, owners, strict=True)
         ]
 
-        def marks() -> np.ndarray:
+        def scores() -> np.ndarray:
             said: list[list[list[Floats]]] = [[[] for _ in item.scenes] for item in items]
             for owner, answers in zip(
                 owners, agent.answer(situations) if owners else [], strict=True
@@ -97,12 +100,12 @@ class Exam:
             ]
             return np.asarray(np.mean(rewards, 1))
 
-        return marks
+        return scores
 
 
-def summary(items: Sequence[Item], marks: np.ndarray) -> dict[str, Any]:
+def summary(items: Sequence[Item], scores: np.ndarray) -> dict[str, Any]:
     def mean(chosen: Callable[[Question], bool]) -> float | None:
-        picked = marks[[chosen(item.question) for item in items]]
+        picked = scores[[chosen(item.question) for item in items]]
         return round(float(picked.mean()), 4) if len(picked) else None
 
     kinds = dict.fromkeys(item.question.kind for item in items)

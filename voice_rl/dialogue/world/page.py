@@ -15,7 +15,8 @@ from voice_rl.audio.files import encode_sound
 
 if TYPE_CHECKING:
     from voice_rl.dialogue.agent import Agent
-    from voice_rl.dialogue.school import School
+    from voice_rl.dialogue.world.training_world import TrainingWorld
+    from voice_rl.perception.senses import Sights
 
 START = "<!doctype html>\n<!-- written by voice-rl dialogue train -->\n"
 _SHOWN = 12
@@ -30,24 +31,25 @@ def is_page(path: Path) -> bool:
         return file.read(len(START)) == START.encode()
 
 
-def page(agent: Agent, school: School) -> str:
-    clusters = agent.recognize(school.sights)[0].numpy()
+def page(agent: Agent, world: TrainingWorld, sights: Sights) -> str:
+    """`sights` are of the world's pictures."""
+    clusters = agent.recognize(sights)[0].numpy()
     rows = []
     for cluster in range(len(agent.centres)):
         members = np.flatnonzero(clusters == cluster)
         shown = members[:: max(len(members) // _SHOWN, 1)][:_SHOWN]
         sound = agent.names.say(cluster, int(agent.names.best(np.array(cluster))))
         found = agent.names.beliefs[cluster].max() > 0
-        heard = f"“{escape(school.judge.recognizer(sound))}”" if found else "No word was rewarded."
+        heard = f"“{escape(world.judge.recognizer(sound))}”" if found else "No word was rewarded."
         wav = _data("audio/wav", encode_sound(sound, ".wav"))
         rows.append(
-            f"<tr><td>{''.join(_image(school.partner.picture(number)) for number in shown)}"
+            f"<tr><td>{''.join(_image(world.partner.picture(number)) for number in shown)}"
             f'<td>{len(members)}<td><audio controls src="{wav}"></audio>'
             f"<td>{heard}"
         )
     facts = (
         f"<li>{escape(x.name)}: {escape(', '.join(x.attributes)) or 'nothing'}"
-        for x in school.things
+        for x in world.things
     )
     return (
         f'{START}<meta charset="utf-8"><title>Words found</title><style>{_STYLE}</style>'
