@@ -15,7 +15,7 @@ from voice_rl.brains.autosave import Autosave
 from voice_rl.errors import InputError
 from voice_rl.navigation.brain import SHIPPED, Brain
 from voice_rl.navigation.training import actor_critic, checkpoints
-from voice_rl.navigation.world.practice import World
+from voice_rl.navigation.world.practice import TrainingArenas
 from voice_rl.scratch import scratch_file
 from voice_rl.storage import BUNDLED, write_atomically
 from voice_rl.teaching.memory import Try
@@ -66,7 +66,7 @@ def test_training_never_takes_the_name_of_a_brain_being_taught(training, refusal
 def test_files_that_appear_during_training_are_kept_and_so_is_the_result(
     refusal, tmp_path, monkeypatch
 ):
-    theirs, listen = [tmp_path / "brain", tmp_path / "brain.checkpoint"], World.listen
+    theirs, listen = [tmp_path / "brain", tmp_path / "brain.checkpoint"], TrainingArenas.listen
 
     def meanwhile(world):
         for path in theirs:
@@ -74,7 +74,7 @@ def test_files_that_appear_during_training_are_kept_and_so_is_the_result(
                 path.write_text("mine")
         return listen(world)
 
-    monkeypatch.setattr(World, "listen", meanwhile)
+    monkeypatch.setattr(TrainingArenas, "listen", meanwhile)
     monkeypatch.setattr(checkpoints, "_EVERY_S", 0)
     line = refusal(*TRAIN, "--out", theirs[0])
     assert [path.read_text() for path in theirs] == ["mine", "mine"]
@@ -92,7 +92,7 @@ def test_an_interrupted_command_resumes_and_leaves_only_the_brain(cli, tmp_path,
         patch.setattr(actor_critic, "weights_of", interrupt)
         cli(*TRAIN, "--out", tmp_path / "brain")
     assert names(tmp_path) == ["brain.checkpoint"]
-    monkeypatch.setattr(World, "listen", interrupt)  # Every turn has been played.
+    monkeypatch.setattr(TrainingArenas, "listen", interrupt)  # Every turn has been played.
     cli(*TRAIN, "--out", tmp_path / "brain")
     assert names(tmp_path) == ["brain"]
 
