@@ -25,7 +25,7 @@ talk: .venv/.talk  ## Watch the dialogue agent talk with its simulated partner.
 	$(BIN)/voice-rl run dialogue $(ARGS)
 
 test: dev
-	$(PYTEST) --numprocesses 2 --dist loadfile $(ARGS)
+	$(PYTEST) --numprocesses 3 --dist loadgroup $(ARGS)
 
 test-quick: dev  ## Leaves out what needs a model, training, a running graph or real time.
 	$(PYTEST) -m "not slow" $(ARGS)

@@ -11,10 +11,10 @@ from benchmarks.rig.processes import separately, wait_for
 from benchmarks.streams import machine
 from voice_rl.audio.loudness import audible
 from voice_rl.audio.spectrum import HOP, RATE_HZ, STEP, STEP_S
-from voice_rl.dialogue.asking import in_noise, spoken
-from voice_rl.dialogue.questions import NOT_WANT, WANT
-from voice_rl.dialogue.speech import Speech
-from voice_rl.dialogue.things import find_things
+from voice_rl.dialogue.world.asking import in_noise, spoken
+from voice_rl.dialogue.world.questions import NOT_WANT, WANT
+from voice_rl.dialogue.world.speech import Speech
+from voice_rl.dialogue.world.things import find_things
 from voice_rl.nodes import messages
 from voice_rl.perception.photos import read_photo
 

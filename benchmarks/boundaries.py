@@ -3,8 +3,7 @@
 import numpy as np
 from pocketsphinx import Decoder
 
-from voice_rl.audio.files import to_int16
-from voice_rl.audio.spectrum import RATE_HZ
+from voice_rl.audio.spectrum import RATE_HZ, to_int16
 from voice_rl.dialogue.training.segmentation import FRAME_S
 from voice_rl.dialogue.world.speech import description
 from voice_rl.papers.dialogue import published

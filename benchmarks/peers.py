@@ -11,8 +11,8 @@ from pathlib import Path
 import numpy as np
 
 from benchmarks.streams import DATA
-from voice_rl.audio.files import read_sound, sound_files, to_int16
-from voice_rl.audio.spectrum import RATE_HZ, STEP
+from voice_rl.audio.files import read_sound, sound_files
+from voice_rl.audio.spectrum import RATE_HZ, STEP, to_int16
 from voice_rl.navigation.world.arena import MEANINGS
 from voice_rl.navigation.world.recordings import ENGLISH
 

@@ -16,8 +16,8 @@ from pathlib import Path
 import numpy as np
 
 from benchmarks.streams import DATA, machine
-from voice_rl.audio.files import encode_sound, read_sound, sound_files, to_int16, write_sound
-from voice_rl.audio.spectrum import RATE_HZ, STEP, spectrum
+from voice_rl.audio.files import encode_sound, read_sound, sound_files, write_sound
+from voice_rl.audio.spectrum import RATE_HZ, STEP, spectrum, to_int16
 from voice_rl.navigation.brain import Brain
 from voice_rl.navigation.environment import ArenaEnv
 from voice_rl.navigation.listener import Listener
@@ -112,7 +112,7 @@ def dialogue_jobs(scratch):
 
     from voice_rl.audio.synthesis import Voice
     from voice_rl.dialogue.brain import DialogueBrain
-    from voice_rl.dialogue.things import find_things
+    from voice_rl.dialogue.world.things import find_things
     from voice_rl.perception.photos import read_photo
     from voice_rl.perception.senses import see
 
@@ -135,10 +135,10 @@ def dialogue_jobs(scratch):
         ),
     )
     yield "`DialogueBrain.load`", partial(function, DialogueBrain.load)
-    yield "`dialogue.photos.read_photo`, 12 megapixels", partial(function, read_photo, large)
+    yield "`perception.photos.read_photo`, 12 megapixels", partial(function, read_photo, large)
     agent, picture = DialogueBrain.load().agent, read_photo(small)
     for name, call, argument in [
-        ("`dialogue.senses.see`, one picture", see, [picture]),
+        ("`perception.senses.see`, one picture", see, [picture]),
         ("`dialogue.agent.Agent.hear`, one question", agent.hear, [spectrum(sound)]),
     ]:
         yield name, lambda call=call, x=argument: (call(x), function(call, x))[1]

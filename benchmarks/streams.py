@@ -8,9 +8,8 @@ import numpy as np
 from scipy.signal import fftconvolve
 
 from voice_rl.audio.augmentation import any_of, excerpt, from_direct_sound
-from voice_rl.audio.files import to_int16
 from voice_rl.audio.loudness import at_level, decibels, rms, word_span
-from voice_rl.audio.spectrum import RATE_HZ
+from voice_rl.audio.spectrum import RATE_HZ, to_int16
 from voice_rl.navigation.world.scoring import hiss, in_stream
 
 DATA = Path(

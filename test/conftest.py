@@ -21,6 +21,16 @@ settings.register_profile("seeded", derandomize=True, deadline=None, max_example
 settings.load_profile("seeded")
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """Tests in real time mostly wait, so two workers share one core for them. All the rest go to
+    one worker, which keeps the other core busy and trains each fixture once."""
+    for item in items:
+        live = item.path.name.startswith(("test_ros", "test_privacy", "test_microphone"))
+        if not (live or {"card", "observer"} & set(item.fixturenames)):
+            item.add_marker(pytest.mark.xdist_group("computing"))
+
+
 @pytest.fixture(autouse=True)
 def private_home(tmp_path_factory, monkeypatch):
     """No test touches the user's brains, cache or sound card."""
@@ -63,7 +73,7 @@ def say():
 @pytest.fixture(scope="session")
 def drawn(tmp_path_factory):
     """A folder of the drawn foods."""
-    from voice_rl.dialogue.drawings import drawn_foods
+    from voice_rl.dialogue.world.drawings import drawn_foods
 
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("XDG_CACHE_HOME", str(tmp_path_factory.mktemp("cache")))

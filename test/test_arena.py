@@ -49,6 +49,7 @@ def test_the_environment_passes_gymnasiums_checks():
     check_env(gymnasium.make("voice_rl/Arena-v0").unwrapped)
 
 
+@pytest.mark.slow
 def test_the_manuals_ppo_example_learns_and_obeying_its_words_reaches_the_goal():
     manual = (Path(__file__).resolve().parents[1] / "docs/learning.md").read_text("utf-8")
     (example,) = (x for x in re.findall(r"```python\n(.*?)```", manual, re.S) if "PPO" in x)
@@ -66,10 +67,12 @@ def test_the_manuals_ppo_example_learns_and_obeying_its_words_reaches_the_goal()
     assert min(rewards) > 0 and rewards[-1] > 1
 
 
+@pytest.mark.slow
 def test_strangers_talk_the_robot_to_98_of_100_goals(data, shipped):
     assert sum(play(ArenaEnv(data / "words-en/test"), Listener(shipped), 100)) >= 98
 
 
+@pytest.mark.slow
 def test_a_blank_brain_reaches_goals_only_if_it_is_rewarded():
     learner, control = (Listener(Brain.load("blank"), learning=True) for _ in range(2))
     unrewarded, rng = Listener(Brain.load("blank"), learning=True), np.random.default_rng(0)

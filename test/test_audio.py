@@ -27,6 +27,7 @@ def test_chunk_size_does_not_change_the_spectrum(cuts):
     np.testing.assert_allclose(frames, spectrum(NOISE), atol=1e-4)
 
 
+@pytest.mark.slow
 def test_the_mel_filters_are_the_ones_that_whisper_reads():
     from transformers import WhisperFeatureExtractor
 

@@ -29,6 +29,7 @@ def hear(shipped):
     return names
 
 
+@pytest.mark.slow
 def test_strangers_are_understood_and_other_words_ignored(data, cli):
     (result,) = cli("eval", data / "words-en/test")
     assert result["clips"] > 2000
@@ -39,6 +40,7 @@ def test_a_blank_brain_obeys_nothing(say):
     assert Listener(Brain.load("blank")).hear(say(*MEANINGS)) == []
 
 
+@pytest.mark.slow
 def test_a_quarter_of_an_hour_of_talk_and_noise_moves_the_robot_once_at_most(data, hear):
     sounds = [read_sound(path) for path in sound_files(data / "talk/test")[::8]]
     streams = joined(sounds + read_folder(data / "noise/test"), np.random.default_rng(0))

@@ -11,7 +11,7 @@ from std_msgs.msg import Float32, Int16MultiArray
 from benchmarks.rig.processes import run, separately, wait_for
 from voice_rl.audio.spectrum import RATE_HZ
 from voice_rl.dialogue.brain import DialogueBrain
-from voice_rl.dialogue.recognizer import Recognizer
+from voice_rl.dialogue.world.recognizer import Recognizer
 from voice_rl.nodes import messages
 from voice_rl.perception.photos import read_photo
 

@@ -82,6 +82,7 @@ def test_a_new_language_is_learned_from_good_and_bad_and_english_stays(shipped, 
     assert [c.action for c in Listener(brain).hear(say(*(a.name for a in BASIC)))] == list(BASIC)
 
 
+@pytest.mark.slow
 def test_some_wrong_feedback_is_outvoted_but_random_feedback_teaches_nothing(shipped, arabic):
     assert scored(teach(shipped, arabic[0], 60, 0, slips=0.1)[0], arabic[1])["right"] >= 0.8
     runs = [teach(shipped, arabic[0], 40, seed, slips=0.5)[0] for seed in range(3)]
@@ -163,6 +164,7 @@ def test_typed_words_and_further_actions_add_to_a_brain(cli, tmp_path):
     assert [c["y"] for c in cli("listen", tmp_path / "a.flac", "--brain", out)] == [1, -1, 0.4]
 
 
+@pytest.mark.slow
 def test_the_screen_teaches_through_a_microphone_and_survives_a_kill(card, tmp_path):
     out, shown, (keyboard, terminal) = tmp_path / "brain", [], pty.openpty()
     process = subprocess.Popen(

@@ -12,7 +12,7 @@ from pathlib import Path
 import numpy as np
 
 from benchmarks.rig.processes import wait_for
-from voice_rl.audio.files import to_int16
+from voice_rl.audio.spectrum import to_int16
 
 
 class SoundCard:

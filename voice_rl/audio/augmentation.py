@@ -9,9 +9,8 @@ import numpy as np
 import soxr
 from scipy import fft
 
-from voice_rl.audio.files import to_int16
 from voice_rl.audio.loudness import at_level, rms, word_span
-from voice_rl.audio.spectrum import BANDS, FLOOR, RATE_HZ, Floats, spectrum
+from voice_rl.audio.spectrum import BANDS, FLOOR, RATE_HZ, Floats, spectrum, to_int16
 
 Item = TypeVar("Item")
 

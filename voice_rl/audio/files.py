@@ -15,7 +15,7 @@ import av
 import numpy as np
 
 from voice_rl.audio.channels import Mixer
-from voice_rl.audio.spectrum import RATE_HZ, Floats
+from voice_rl.audio.spectrum import RATE_HZ, Floats, to_int16
 from voice_rl.errors import InputError
 from voice_rl.folders import files_in
 from voice_rl.progress import track
@@ -163,10 +163,6 @@ def write_sound(path: Path, samples: Floats, comment: str = "") -> None:
     """Writes the kind of file that the suffix names, whole or not at all."""
     check_sound_name(path)
     write_atomically(path, encode_sound(samples, path.suffix, comment))
-
-
-def to_int16(samples: Floats) -> np.ndarray:
-    return np.clip(np.rint(samples * 32768), -32768, 32767).astype(np.int16)
 
 
 def sound_files(folder: Path) -> list[Path]:

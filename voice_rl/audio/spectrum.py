@@ -30,6 +30,10 @@ MEL_FILTERS = _mel_filters()
 HANN = np.hanning(WINDOW + 1)[:-1].astype(np.float32)
 
 
+def to_int16(samples: Floats) -> np.ndarray:
+    return np.clip(np.rint(samples * 32768), -32768, 32767).astype(np.int16)
+
+
 class SpectrumStream:
     """Fed sound in chunks of any size, gives one frame of log10 power for every 10 ms."""
 

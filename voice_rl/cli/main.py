@@ -14,6 +14,7 @@ from typing import NoReturn
 from voice_rl import __version__
 from voice_rl.errors import InputError, naming_extras
 from voice_rl.storage import user_path
+from voice_rl.threads import use_one_blas_thread
 
 _EXTRAS = {"run": "dialogue", "dialogue": "dialogue", "reproduce": "papers"}  # that bring torch
 
@@ -198,8 +199,7 @@ def main(argv: Sequence[str] | None = None) -> int:
             arguments.arguments += rest  # name:=value may come after an option
         elif rest:
             parser.error(f"unrecognized arguments: {' '.join(rest)}")
-        # NumPy's share of the work is many tiny sums, which extra threads only slow down.
-        os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+        use_one_blas_thread()
         with naming_extras(_EXTRAS.get(arguments.command.split("_")[0], "train")):
             module = importlib.import_module(f"voice_rl.cli.{arguments.command}")
             for result, text in module.main(arguments):

@@ -45,8 +45,8 @@ def _steered(nodes: dict[str, Any]) -> tuple[tuple[int, int, int], str]:
 
 
 def _talked(nodes: dict[str, Any]) -> tuple[tuple[int, int, int], str]:
-    host, answers = getattr(nodes.get("partner"), "host", None), nodes["dialogue"].answers
-    right, asked = (host.right, host.asked) if host else (0, 0)
+    partner, answers = getattr(nodes.get("partner"), "partner", None), nodes["dialogue"].answers
+    right, asked = (partner.right, partner.asked) if partner else (0, 0)
     judged = f", {right} of {asked} questions right" * bool(asked)
     return (right, asked, answers), f"{answers} spoken answers{judged}."
 

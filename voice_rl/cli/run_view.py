@@ -62,16 +62,16 @@ def _steering(nodes: dict[str, Any]) -> tuple[list[Text], list[str]]:
 
 
 def _talking(nodes: dict[str, Any]) -> tuple[list[Text], list[str]]:
-    dialogue, partner = nodes["dialogue"], nodes.get("partner")
+    dialogue, node = nodes["dialogue"], nodes.get("partner")
     lines = [
         f"Likes    {dialogue.conversation.colour}",
         f"Named    {dialogue.last_answer or 'nothing yet'}",
         "",
     ]
-    if partner is None or partner.host.picture is None:
+    if node is None or node.partner.picture is None:
         return [], lines
-    return [terminal.photo(partner.host.picture[6::14, 6::14])], [
+    return [terminal.photo(node.partner.picture[6::14, 6::14])], [
         *lines,
-        *partner.remarks.copy(),
+        *node.remarks.copy(),
         "",
     ]

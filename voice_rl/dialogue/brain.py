@@ -9,8 +9,7 @@ from typing import Any
 import numpy as np
 import torch
 
-from voice_rl.audio.files import to_int16
-from voice_rl.audio.spectrum import RATE_HZ
+from voice_rl.audio.spectrum import RATE_HZ, to_int16
 from voice_rl.brains.file import Format
 from voice_rl.dialogue.agent import KEPT, SHORTLIST, Agent, Answers
 from voice_rl.dialogue.chooser import FEATURES, NAMED, Chooser, Situation

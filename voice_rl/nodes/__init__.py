@@ -1,6 +1,5 @@
 """The ROS nodes. Each only translates between messages and a plain object."""
 
-import os
+from voice_rl.threads import use_one_blas_thread
 
-# One step's arithmetic is tiny, and idle BLAS threads would spin on the robot's other cores.
-os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+use_one_blas_thread()

@@ -2,19 +2,21 @@
 
 from __future__ import annotations
 
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from std_msgs.msg import Int16MultiArray
 
 from voice_rl.audio.health import Health
 from voice_rl.audio.microphone import Microphone
-from voice_rl.audio.playback import Playback
 from voice_rl.audio.spectrum import STEP_S, Floats
 from voice_rl.nodes.base import VoiceNode
 from voice_rl.nodes.diagnostics import STEADY, Diagnostics, Report
 from voice_rl.nodes.messages import from_samples
 from voice_rl.nodes.sound_topics import SoundPublisher
 from voice_rl.storage import user_path
+
+if TYPE_CHECKING:
+    from voice_rl.audio.playback import Playback
 
 
 class AudioCaptureNode(VoiceNode):
@@ -26,6 +28,8 @@ class AudioCaptureNode(VoiceNode):
         self.playback: Playback | None = None
         self._playing = False
         if self.settings.file:
+            from voice_rl.audio.playback import Playback  # FFmpeg is 20 MB that a robot can spare.
+
             self.playback = Playback(user_path(self.settings.file))
             self.create_timer(STEP_S, self._play, clock=STEADY)
         else:

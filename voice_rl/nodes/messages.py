@@ -14,8 +14,7 @@ from rclpy.qos import DurabilityPolicy, QoSProfile, ReliabilityPolicy
 from sensor_msgs.msg import Image
 from std_msgs.msg import Int16MultiArray, MultiArrayDimension
 
-from voice_rl.audio.files import to_int16
-from voice_rl.audio.spectrum import BANDS, RATE_HZ, Floats
+from voice_rl.audio.spectrum import BANDS, RATE_HZ, Floats, to_int16
 from voice_rl.errors import InputError
 from voice_rl.motion.drive import Velocity
 from voice_rl.motion.pose import Pose
