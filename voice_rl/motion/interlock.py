@@ -11,7 +11,7 @@ STALE_S = 0.25  # Older sound is never acted on.
 SILENT_S = 0.18  # With no sound for this long, nobody could say stop.
 WARY_S = 0.6  # After a gap, the end of a sentence could pass for a word said alone.
 MUTED = -7.7  # log10 power; only the last bit of 16-bit sound stirs below this
-MUTED_FRAMES = 10
+MUTED_FRAMES = 2 * FRAMES_PER_STEP
 # Many microphones also give zeros between words, so a move no longer than this is left to finish.
 BRIEF_S = 1.0
 
