@@ -68,7 +68,10 @@ def test_arguments_win_over_the_params_file_and_that_over_the_preset(saved):
 
 def test_a_file_that_sets_nothing_or_is_misspelt_is_named(saved):
     path = saved("policy: {ros__parameters: {speed: 0.05}}")
-    assert "sets nothing" in describe("robot", {"preset": path, "namespace": "a"}).remarks[0]
+    skipped, empty = describe("robot", {"preset": path, "namespace": "a"}).remarks
+    assert "/policy is skipped" in skipped and "sets nothing" in empty
+    shared = saved("/**: {ros__parameters: {max_acceleration: 2}}", "shared.yaml")
+    assert "max_acceleration" in describe("robot", {"params_file": shared}).remarks[0]
     assert not describe("robot", {"preset": path}).remarks
     for text, cause in [
         ("/**: {ros__parameters: {sped: 0.05}}", 'Did you mean "speed"'),
@@ -78,6 +81,14 @@ def test_a_file_that_sets_nothing_or_is_misspelt_is_named(saved):
     ]:
         with pytest.raises(InputError, match=cause):
             describe("robot", {"preset": saved(text)})
+
+
+@pytest.mark.parametrize("graph", ["nav_sim", "turtlesim"])
+def test_a_real_robots_file_cannot_aim_a_simulation_at_its_base(saved, graph):
+    given = {"params_file": saved("/**: {ros__parameters: {namespace: a, cmd_vel: /cmd_vel}}")}
+    simulated, usual = (describe(graph, {**x, "voice": "guide"}) for x in (given, {}))
+    assert (simulated.namespace, simulated.remappings) == (usual.namespace, usual.remappings)
+    assert describe("robot", given).namespace == "/a"
 
 
 NAMES = "/** /* policy /policy /a/policy a/policy /*/policy /**/policy /a/** /a/* /a/b/policy /b/**"

@@ -20,11 +20,11 @@ BRINGUP = """
   <arg name="namespace" default="cart"/>
   <arg name="params_file" default="/nav2/params.yaml"/>
   <executable cmd="sleep 120" name="wheels"/>
-  <group scoped="false">
+  <{1}>
     <push-ros-namespace namespace="cart"/>
     <set_parameter name="continuous" value="true"/>
-    <include file="$(find-pkg-share voice_rl)/launch/robot.launch.py">{}</include>
-  </group>
+    <include file="$(find-pkg-share voice_rl)/launch/robot.launch.py">{0}</include>
+  </{2}>
   <arg name="brain" default="unleaked"/>
   <log message="brain is $(var brain)"/>
 </launch>
@@ -33,9 +33,9 @@ BRINGUP = """
 
 @pytest.fixture
 def bringup(tmp_path, card):
-    def start(**passed):
+    def start(group='group scoped="false"', **passed):
         arguments = "".join(f'<arg name="{key}" value="{x}"/>' for key, x in passed.items())
-        (tmp_path / "a.launch.xml").write_text(BRINGUP.format(arguments))
+        (tmp_path / "a.launch.xml").write_text(BRINGUP.format(arguments, group, group.split()[0]))
         return Program(["ros2", "launch", tmp_path / "a.launch.xml"], card.environment)
 
     return start
@@ -60,8 +60,9 @@ def test_it_takes_only_what_is_passed_leaks_nothing_and_fails_alone(bringup, obs
 
 
 @pytest.mark.parametrize("passed", [{"speed": 9}, {"sped": 0.1}])
-def test_a_bad_argument_starts_no_voice_node_and_spares_the_parent(bringup, passed):
-    with bringup(**passed) as program:
+@pytest.mark.parametrize("group", ['group scoped="false"', 'timer period="0.2"'])
+def test_a_bad_argument_starts_no_voice_node_and_spares_the_parent(bringup, passed, group):
+    with bringup(group, **passed) as program:
         wait_for(lambda: program.said("voice_rl was not started") and program.said("wheels"))
         assert running(program) == ["sleep"]
 

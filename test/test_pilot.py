@@ -133,7 +133,7 @@ def test_nothing_moves_without_the_watchdog(shipped, say):
 
 
 @pytest.mark.parametrize(
-    "change", [{"continuous": True}, {"hold_s": 9}, {"speed": 2}, {"continuous": True, "speed": 1}]
+    "change", [{"continuous": True}, {"hold_s": 9}, {"speed": 2}, {"acceleration": 50}]
 )
 def test_new_limits_never_add_to_a_move_already_given(change):
     drive, sent = Drive(Limits()), []

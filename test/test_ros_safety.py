@@ -36,8 +36,12 @@ def test_the_simulator_leaves_a_real_base_and_its_topics_alone(observer):
         assert counts == [1, 0, 0, 0]
 
 
-def test_a_move_is_only_for_the_base_that_was_there(card, observer, say):
-    with run("robot", "continuous:=true", "twist:=stamped", environment=card.environment):
+@pytest.mark.parametrize("topic", ["cmd_vel", "cmd_vel_voice"])
+def test_a_move_is_only_for_the_base_that_was_there(card, observer, say, topic):
+    arguments = ["continuous:=true", "twist:=stamped", f"cmd_vel:={topic}"]
+    between = ["twist_mux", CONFIG / "twist_mux.yaml"] if "voice" in topic else ["crowd", 1]
+    with Neighbour(*between), run("robot", *arguments, environment=card.environment):
+        wait_for(lambda: observer.status("drive")["message"] == "Nothing subscribes to /cmd_vel.")
         wait_for(lambda: observer.status("latency")["message"] == "OK")
         card.play(say("up", gap_s=0.4))
         with Robot("turtlebot3") as late:
@@ -74,6 +78,19 @@ def test_only_release_ends_the_emergency_stop_and_twist_mux_obeys_it(card, obser
         with started(), Neighbour("teleop", "cmd_vel"):
             observer.wait_until_listening()
             wait_for(lambda: "/teleop can publish straight" in observer.status("base")["message"])
+
+
+def test_through_twist_mux_teleop_overrules_a_move_but_not_a_stop(card, observer, say):
+    with (
+        Robot("turtlebot3") as robot,
+        Neighbour("twist_mux", CONFIG / "twist_mux.yaml"),
+        Neighbour("teleop", "cmd_vel_teleop"),
+        run("robot", "cmd_vel:=cmd_vel_voice", "continuous:=true", environment=card.environment),
+    ):
+        observer.wait_until_listening()
+        robot.lines.clear()
+        card.play(say("down", "stop", gap_s=0.7))
+        assert {record["velocity"][0] for record in robot.records()} == {0, 0.2}
 
 
 def test_a_rival_is_named_and_nav2_gets_nowhere_while_latched(card, observer):

@@ -149,6 +149,14 @@ def test_the_arenas_hints_teach_new_words_but_change_no_known_one(learner, say, 
     assert [learner.does(x) for x in (*known.values(), new)] == [[UP], [LEFT], [DOWN]]
 
 
+def test_a_hint_does_not_bring_back_a_forgotten_word(learner, say):
+    learner.hear(say("left"))
+    learner.lesson.show(None)
+    for _ in range(8):
+        assert learner.lesson.reward(1, learner.hear(say("left")).time_s + 1, hint=True)
+    assert learner.does(say("left")) == []
+
+
 def test_a_hint_leaves_a_guess_open_to_a_persons_reward(learner):
     now_s = learner.hear(italian("avanti")).time_s + 1
     assert [learner.lesson.reward(1, now_s, hint) for hint in (1, 1, 0, 0)] == [1, 0, 1, 0]

@@ -83,3 +83,10 @@ def write_atomically(path: Path, content: bytes, like: Path | None = None) -> No
             draft.flush()
             os.fsync(draft.fileno())
             Path(draft.name).replace(target)
+        # The new name outlasts a power cut only once its folder is on the disk. Not all allow that.
+        with contextlib.suppress(OSError):
+            folder = os.open(target.parent, os.O_RDONLY)
+            try:
+                os.fsync(folder)
+            finally:
+                os.close(folder)

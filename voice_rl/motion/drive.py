@@ -111,7 +111,9 @@ class Drive:
             for now, goal in zip(self._velocity, target, strict=True)
         ]
         gaps = [goal - now for now, goal in zip(kept, target, strict=True)]
-        linear = self.limits.acceleration * elapsed_s / max(math.hypot(*gaps[:2]), 1e-9)
-        angular = self.limits.turn_acceleration * elapsed_s / max(abs(gaps[2]), 1e-9)
+        acceleration = min(self._given.acceleration, self.limits.acceleration)
+        turn_acceleration = min(self._given.turn_acceleration, self.limits.turn_acceleration)
+        linear = acceleration * elapsed_s / max(math.hypot(*gaps[:2]), 1e-9)
+        angular = turn_acceleration * elapsed_s / max(abs(gaps[2]), 1e-9)
         shares = (linear, linear, angular)
         return Velocity(*(v + g * min(s, 1.0) for v, g, s in zip(kept, gaps, shares, strict=True)))

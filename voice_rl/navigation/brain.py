@@ -32,7 +32,7 @@ class Brain:
 
     weights: dict[str, np.ndarray]
     move_threshold: float = 0.55
-    stop_threshold: float = 0.12  # A needless stop is cheap.
+    stop_threshold: float = 0.12  # A missed stop costs more than a needless one.
     further_actions: tuple[Action, ...] = ()
     tries: list[Try] = field(default_factory=list)
 

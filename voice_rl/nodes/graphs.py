@@ -13,9 +13,9 @@ from typing import Any
 from voice_rl.audio.devices import why_no_microphone
 from voice_rl.errors import InputError
 from voice_rl.navigation.world import body
-from voice_rl.nodes.parameter_files import Section, read_sections
+from voice_rl.nodes.parameter_files import ParameterFile
 from voice_rl.nodes.parameters import PARAMETERS
-from voice_rl.settings import checked, is_misspelling, setting, unknown
+from voice_rl.settings import checked, setting, unknown
 from voice_rl.storage import CONFIG, user_path
 
 GRAPHS: dict[str, dict[str, Any]] = {
@@ -96,14 +96,15 @@ def describe(name: str, given: Mapping[str, str], within: str = "/") -> Graph:
             raise InputError(unknown("argument", key, known))
         passed[key] = checked(known[key], value)
     preset = passed.get("preset") or GRAPHS[name].get("preset")
-    paths = [_preset_path(preset)] if preset else []
-    paths += [user_path(passed["params_file"])] if passed.get("params_file") else []
-    files = {path: read_sections(path) for path in paths}
+    files = [ParameterFile.read(_preset_path(preset), shared=False)] if preset else []
+    if passed.get("params_file"):
+        files.append(ParameterFile.read(user_path(passed["params_file"]), shared=True))
 
     # The namespace picks a file's sections, and those may name another namespace or voice.
     namespace = _namespace(name, {**GRAPHS[name], **passed}, within)
-    namespace = _namespace(name, _settle(name, files, namespace, passed)[""], within)
-    by_node = _settle(name, files, namespace, passed)
+    namespace = _namespace(name, _settle(name, files, namespace, passed, [])[""], within)
+    remarks: list[str] = []
+    by_node = _settle(name, files, namespace, passed, remarks)
     values = by_node.pop("")
 
     voice, chosen = _choose_voice(name, values)
@@ -122,12 +123,7 @@ def describe(name: str, given: Mapping[str, str], within: str = "/") -> Graph:
     topics = {"cmd_vel": values.get("cmd_vel", "").rstrip("/") or "cmd_vel"}
     topics |= {"turtle1/pose": "turtle1/pose"} if outside else {}
     remappings = [(key, posixpath.join(robot_namespace, x)) for key, x in topics.items()]
-    remarks = [
-        f'"{path}" has no section for a node in {namespace}, so it sets nothing.'
-        for path, sections in files.items()
-        if not any(x.applies_to(namespace, node) for x in sections for node in names)
-    ]
-    return Graph(nodes, namespace, robot_namespace, remappings, voice, remarks)
+    return Graph(nodes, namespace, robot_namespace, remappings, voice, list(dict.fromkeys(remarks)))
 
 
 def _possible_nodes(graph: str) -> tuple[str, ...]:
@@ -137,39 +133,32 @@ def _possible_nodes(graph: str) -> tuple[str, ...]:
 
 
 def _settle(
-    graph: str, files: Mapping[Path, list[Section]], namespace: str, passed: Mapping[str, Any]
+    graph: str,
+    files: list[ParameterFile],
+    namespace: str,
+    passed: Mapping[str, Any],
+    remarks: list[str],
 ) -> dict[str, dict[str, Any]]:
-    """The values that each node is given, and under "" those of them all."""
-    by_node = {node: dict(GRAPHS[graph]) for node in ("", *_possible_nodes(graph))}
-    for path, sections in files.items():
-        for section in sections:
-            for node in _possible_nodes(graph):
-                if section.applies_to(namespace, node):
-                    try:
-                        values = _read_section(section, graph, node)
-                    except InputError as error:
-                        raise InputError(f'"{path}": {error}') from error
-                    by_node[node] |= values
-                    by_node[""] |= values
+    """The values that each node is given, and under "" those of them all. Adds to `remarks`."""
+    known, nodes = argument_fields(graph), _possible_nodes(graph)
+    takes = {node: _OF_THE_GRAPH | {f.name for f in fields(PARAMETERS[node])} for node in nodes}
+    by_node = {node: dict(GRAPHS[graph]) for node in ("", *nodes)}
+    for file in files:
+        for node, values in file.values_for(namespace, takes, known, remarks):
+            by_node[node] |= values
+            by_node[""] |= values
     for values in by_node.values():
         values |= passed
-    for key in by_node[""].keys() & {"namespace", "cmd_vel", "camera", "second_camera"}:
-        _require_ros_name(key, by_node[""][key])
+    everyone, unfiled = by_node[""], GRAPHS[graph] | dict(passed)
+    if graph != "robot" and _is_simulated(graph, everyone):
+        # A real robot's file must not aim a simulation at its base.
+        for key in ("namespace", "cmd_vel"):
+            if everyone.get(key) != unfiled.get(key):
+                remarks.append(f"A simulation takes {key} only as an argument, not from a file.")
+                everyone[key] = unfiled.get(key, "")
+    for key in everyone.keys() & {"namespace", "cmd_vel", "camera", "second_camera"}:
+        _require_ros_name(key, everyone[key])
     return by_node
-
-
-def _read_section(section: Section, graph: str, node: str) -> dict[str, Any]:
-    """A section for every node may hold those of other packages, but none misspelt from ours."""
-    known, values = argument_fields(graph), {}
-    own = known.keys() & (_OF_THE_GRAPH | {field.name for field in fields(PARAMETERS[node])})
-    for key, value in section.values.items():
-        if key in own:
-            values[key] = checked(known[key], value)
-        elif key in known and section.names_a_node:
-            raise InputError(f'"{key}" is no parameter of {node}. Move it under /**.')
-        elif key not in known and (section.names_a_node or is_misspelling(key, known)):
-            raise InputError(unknown("parameter", key, known))
-    return values
 
 
 def _node(name: str, values: Mapping[str, Any]) -> NodeSpec:

@@ -71,6 +71,7 @@ class PolicyNode(LearningNode):
             if self._drive():
                 time.sleep(0.01)
         self._spectrum.close()
+        self._cmd_vel.survey.close()
         super().close()
 
     def _on_spectrum(self, image: Image) -> None:
@@ -135,8 +136,8 @@ class PolicyNode(LearningNode):
 
     def _hindrance(self) -> str:
         """What outside the policy forbids a move."""
-        if not self._cmd_vel.subscribers:
-            return "Nothing subscribes to cmd_vel."
+        if unheard := self._cmd_vel.unheard():
+            return unheard
         if self._time.paused_s() > (
             _PAUSE_DURING_S if self.pilot.drive.moving else _PAUSE_BEFORE_S
         ):
@@ -151,7 +152,7 @@ class PolicyNode(LearningNode):
         return self._hindrance()
 
     def reports(self) -> list[Report]:
-        pilot = self.pilot
+        pilot, survey, kind = self.pilot, self._cmd_vel.survey, self._cmd_vel.kind
         deaf = "No sound is arriving." if pilot.interlock.is_deaf(time.monotonic()) else ""
         median, worst = np.round(np.percentile(pilot.ages_s or [0], [50, 100]) * 1000, 1)
         slow = "Sound takes over 100 ms to be judged. Is the computer busy?" if median > 100 else ""
@@ -162,5 +163,5 @@ class PolicyNode(LearningNode):
             Report("dropped sound", "", dropped, {"dropped": pilot.dropped}),
             self.brain_report(taught_tries=len(self._brain.tries)),
             Report("drive", self._emergency_stop.fault, self._held_back(), drive),
-            Report("base", "", self._cmd_vel.rivalry() or self._cmd_vel.mismatch()),
+            Report("base", "", survey.rivalry(kind) or survey.mismatch(kind)),
         ]

@@ -31,6 +31,10 @@ class WatchdogNode(VoiceNode):
         self.create_timer(SURVEY_S, self._announce, clock=STEADY)
 
     def close(self) -> None:
+        self._stop_if_moving()
+        self._cmd_vel.survey.close()
+
+    def _stop_if_moving(self) -> None:
         if not self._timeout.is_canceled():
             self._stop()
 
@@ -41,7 +45,7 @@ class WatchdogNode(VoiceNode):
 
     def _on_twist(self, kind: String) -> None:
         if kind.data != self._cmd_vel.kind:
-            self.close()  # A policy that was restarted mid-move must not strand that base.
+            self._stop_if_moving()  # A policy restarted mid-move must not strand that base.
             self._cmd_vel.switch_to(kind.data)
 
     def _on_moving(self, moving: Bool) -> None:

@@ -144,6 +144,8 @@ class TaughtMemory:
         for view in (recall.without_hints, recall):
             if view and (action := self._known(view, proposal)):
                 return action, False
+            if view and view.sureness(IGNORE) >= 0.5:
+                break
         return (self._guess(recall.votes), True) if learning else (None, False)
 
     def _known(self, recall: Recall, proposal: str | None) -> str | None:
@@ -159,8 +161,9 @@ class TaughtMemory:
 
     def learn(self, recall: Recall, rewards: Mapping[str, float], replacing: bool = False) -> None:
         """Adds a try for each action. `replacing` first drops what this word was taught before."""
+        hint = all(abs(reward) == HINT for reward in rewards.values())
         dropped = np.zeros(len(self.tries), bool)
-        if replacing or IGNORE in recall.votes:
+        if not hint and (replacing or IGNORE in recall.votes):
             distances = self._distances(directions(recall.features))
             # Punishments for the new meaning go, and rewards for the old ones.
             wanted = np.array([rewards.get(name, 0) > 0 for name in self._names], bool)
