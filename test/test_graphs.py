@@ -66,6 +66,16 @@ def test_arguments_win_over_the_params_file_and_that_over_the_preset(saved):
     assert parameters(graph, "watchdog")["use_sim_time"]
 
 
+def test_a_nodes_own_dump_is_read_and_cannot_half_open_the_microphone(saved):
+    path = saved(
+        "/audio_capture: {ros__parameters: {file: '', channel: 2, private: true, qos_overrides: {},"
+        " start_type_description_service: true}}\n/featurizer: {ros__parameters: {private: false}}"
+    )
+    graph = describe("robot", {"params_file": path})
+    assert parameters(graph, "audio_capture")["channel"] == 2
+    assert parameters(graph, "featurizer")["private"]
+
+
 def test_a_file_that_sets_nothing_or_is_misspelt_is_named(saved):
     path = saved("policy: {ros__parameters: {speed: 0.05}}")
     skipped, empty = describe("robot", {"preset": path, "namespace": "a"}).remarks

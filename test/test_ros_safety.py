@@ -1,9 +1,15 @@
 """No unasked move and no missed stop, beside the other programs on a robot."""
 
+import os
+import pty
+import select
 import signal
+import subprocess
 import sys
+import termios
 import time
 
+import psutil
 import pytest
 from geometry_msgs.msg import PoseStamped, TwistStamped
 from nav_msgs.msg import Odometry
@@ -12,7 +18,7 @@ from std_msgs.msg import Bool
 from std_srvs.srv import Trigger
 
 from benchmarks import stopping
-from benchmarks.rig.processes import RIG, Neighbour, Program, Robot, run, separately, wait_for
+from benchmarks.rig.processes import RIG, Neighbour, Program, Robot, run, wait_for
 from voice_rl.storage import CONFIG
 
 pytestmark = pytest.mark.slow
@@ -166,17 +172,47 @@ def test_audio_that_is_too_fast_or_from_two_publishers_is_dropped_and_named(obse
                 wait_for(lambda: "2 publishers" in complaint() and "None can" in complaint())
 
 
-def test_a_node_ends_with_whatever_started_it(observer):
-    starter = ["sh", "-c", f'"{sys.executable}" -m voice_rl.nodes policy; true']
+@pytest.mark.parametrize("module", ["voice_rl.nodes policy", "voice_rl run robot voice:=guide"])
+def test_a_node_ends_with_whatever_started_it(observer, module):
+    starter = ["sh", "-c", f'"{sys.executable}" -m {module}; true']
     with Program(starter) as program:
         wait_for(lambda: observer.node.count_publishers("policy/lock"))
         program.send_signal(signal.SIGKILL)
         wait_for(lambda: not observer.node.count_publishers("policy/lock"), 5)
 
 
-def test_a_second_microphone_in_one_namespace_is_refused(card, observer):
-    with separately("robot", {}, card.environment):
-        wait_for(lambda: observer.status("latency")["message"] == "OK")
-        with run("robot", environment=card.environment) as second:
-            assert second.wait(30) == 2
-        assert second.said("another namespace")
+def test_a_second_voice_in_one_namespace_is_refused(card, observer):
+    with Program([sys.executable, "-m", "voice_rl.nodes", "audio_capture"], card.environment):
+        wait_for(lambda: observer.status("microphone")["message"] == "OK")
+        for voice in ("mic", "guide"):  # The guide's featurizer would pass the microphone on.
+            with run("robot", f"voice:={voice}", environment=card.environment) as second:
+                assert second.wait(30) == 2
+            assert second.said("another namespace")
+
+
+def test_space_still_stops_the_robot_after_ctrl_z(card, observer):
+    keyboard, terminal = pty.openpty()
+    by_lines = termios.tcgetattr(terminal)
+    command = [sys.executable, "-m", "voice_rl", "run", "robot"]
+    environment = {**os.environ, **card.environment, "TERM": "xterm"}
+    streams = dict.fromkeys(["stdin", "stdout", "stderr"], terminal)
+    shown = bytearray()
+
+    def sees(text):
+        while select.select([keyboard], [], [], 0)[0]:
+            shown.extend(os.read(keyboard, 65536))
+        return text in shown
+
+    with subprocess.Popen(command, env=environment, start_new_session=True, **streams) as program:
+        try:
+            wait_for(lambda: sees(b"emergency stop"))
+            program.send_signal(signal.SIGTSTP)
+            wait_for(lambda: sees(b"") and psutil.Process(program.pid).status() == "stopped")
+            termios.tcsetattr(terminal, termios.TCSANOW, by_lines)  # as a shell does
+            program.send_signal(signal.SIGCONT)
+            wait_for(lambda: os.write(keyboard, b" ") and sees(b"is latched"), 10)
+            program.terminate()
+            wait_for(lambda: sees(b"0 commands") and program.poll() == 0)
+        finally:
+            program.kill()
+    assert b"leaked" not in shown

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import math
+import os
 import sys
 import time
 from argparse import Namespace
@@ -20,13 +21,14 @@ _AFTER_FILE_STEPS = 50
 
 
 def main(arguments: Namespace) -> Results:
+    parent = os.getppid()
     for item in arguments.arguments:
         if ":=" not in item:
             raise InputError(f'"{item}" is not an argument. Write it as name:=value.')
     graph = describe(arguments.graph, dict(item.split(":=", 1) for item in arguments.arguments))
     from voice_rl.nodes.running import run_graph
 
-    with run_graph(graph, quiet=sys.stderr.isatty()) as running:
+    with run_graph(graph, parent, quiet=sys.stderr.isatty()) as running:
         ready = f"Ready. The voice is {graph.voice}. Topics are in {graph.namespace}."
         print(*graph.remarks, ready, sep="\n", file=sys.stderr, flush=True)
         _attend(running, graph, arguments.seconds)

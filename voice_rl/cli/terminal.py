@@ -6,6 +6,7 @@ import contextlib
 import os
 import re
 import select
+import signal
 import sys
 import termios
 import tty
@@ -27,20 +28,35 @@ _RGB = [f"rgb({r},{g},{b})" for r, g, b in COLOURS]
 @contextlib.contextmanager
 def screen() -> Iterator[Callable[[RenderableType], None]]:
     """Gives a function that redraws the terminal, on standard error."""
+    console = Console(stderr=True)
+    saved = termios.tcgetattr(sys.stdin) if sys.stdin.isatty() else None
+
+    def take(taken: bool) -> None:
+        with contextlib.suppress(termios.error):  # The terminal may be gone.
+            if saved and taken:
+                tty.setcbreak(sys.stdin)
+            elif saved:
+                termios.tcsetattr(sys.stdin, termios.TCSAFLUSH, saved)
+
+    def suspend(*_: object) -> None:
+        take(False)
+        console.set_alt_screen(False)
+        console.show_cursor()
+        os.kill(os.getpid(), signal.SIGSTOP)
+        console.set_alt_screen(True)
+        console.show_cursor(False)
+
     with contextlib.ExitStack() as stack:
-        if sys.stdin.isatty():
-            saved = termios.tcgetattr(sys.stdin)
-            tty.setcbreak(sys.stdin)
-            stack.callback(_restore, saved)
-        live = stack.enter_context(
-            Live(console=Console(stderr=True), screen=True, auto_refresh=False)
-        )
+        take(True)
+        stack.callback(take, False)
+        # A shell hands the terminal back reading whole lines, and space would stop nothing.
+        for number, handler in {
+            signal.SIGTSTP: suspend,
+            signal.SIGCONT: lambda *_: take(True),
+        }.items():
+            stack.callback(signal.signal, number, signal.signal(number, handler))
+        live = stack.enter_context(Live(console=console, screen=True, auto_refresh=False))
         yield lambda content: live.update(content, refresh=True)
-
-
-def _restore(saved: list[object]) -> None:
-    with contextlib.suppress(termios.error):  # The terminal may be gone.
-        termios.tcsetattr(sys.stdin, termios.TCSAFLUSH, saved)  # type: ignore[arg-type]
 
 
 def keys() -> list[str]:

@@ -45,9 +45,7 @@ class AudioCaptureNode(VoiceNode):
         self._audio.close()
 
     def _play(self) -> None:
-        self._playing = (
-            self._playing or self._audio.connected() or self.has_audience(self._audio.topic)
-        )
+        self._playing = self._playing or self._audio.has_audience()
         if self.playback and self._playing:
             self._publish(self.playback.sound())
 

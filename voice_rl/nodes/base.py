@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import time
 from dataclasses import fields, replace
 from typing import Any
 
@@ -21,8 +20,6 @@ from voice_rl.nodes.parameters import PARAMETERS
 from voice_rl.nodes.privacy import require_private
 from voice_rl.settings import checked, constraint, unknown
 
-_AUDIENCE_WAIT_S = 5.0
-
 
 class VoiceNode(Node):
     """`settings` holds the node's dataclass from `parameters.py`, always up to date."""
@@ -30,7 +27,6 @@ class VoiceNode(Node):
     def __init__(self, name: str, **options: Any) -> None:
         super().__init__(name, **options)
         self._fields = {field.name: field for field in fields(PARAMETERS[name])}
-        self._started_s = time.monotonic()
         given = self._parameter_overrides
         # One parameter file may serve all the nodes.
         known = {field.name for kind in PARAMETERS.values() for field in fields(kind)}
@@ -54,13 +50,6 @@ class VoiceNode(Node):
 
     def close(self) -> None:
         """Runs on every way out but SIGKILL, while topics still work."""
-
-    def has_audience(self, audio: Any) -> bool:
-        """Whether recorded sound would be heard by now, or there is no point in waiting."""
-        listening = audio.get_subscription_count() and self.count_subscribers("spectrum")
-        if self.count_publishers("spectrum"):  # What will listen to that may be loading models.
-            return bool(listening)
-        return time.monotonic() - self._started_s > _AUDIENCE_WAIT_S
 
     def _on_parameters(self, parameters: list[Parameter]) -> SetParametersResult:
         ours = [parameter for parameter in parameters if parameter.name in self._fields]

@@ -108,6 +108,7 @@ def describe(name: str, given: Mapping[str, str], within: str = "/") -> Graph:
     values = by_node.pop("")
 
     voice, chosen = _choose_voice(name, values)
+    chosen.setdefault("private", any(by_node[node].get("private", True) for node in SOUND_NODES))
     names = ["audio_capture"] * ("guide" not in chosen) + ["featurizer"]
     if name == "dialogue":
         names += ["dialogue", "speaker", *["partner"] * _is_simulated(name, values)]
@@ -216,7 +217,7 @@ def _choose_voice(graph: str, values: Mapping[str, Any]) -> tuple[str, dict[str,
         return f"the guide, with recordings from {path}", guide | {"guide": voice}
     if not path.is_file():
         raise InputError(f'voice "{voice}" is not auto, mic, guide, a folder or a sound file.')
-    return f"the file {path}", {"file": str(path)}
+    return f"the file {path}", {"file": str(path.absolute())}
 
 
 def _preset_path(preset: str) -> Path:

@@ -12,6 +12,7 @@ from voice_rl.errors import InputError
 from voice_rl.settings import Pairs, checked, is_misspelling, read_yaml, unknown
 
 _WILDCARDS = {"*": r"/\w+", "**": r"(/\w+)*"}
+_OF_ROS = ("qos_overrides", "start_type_description_service")  # Every node has these.
 
 
 class Section(NamedTuple):
@@ -73,6 +74,8 @@ class ParameterFile(NamedTuple):
     ) -> dict[str, Any]:
         values = {}
         for key, value in section.values.items():
+            if key.startswith(_OF_ROS) or (key not in known and value == ""):  # as in a dump
+                continue
             if key in known and key in taken:
                 values[key] = checked(known[key], value)
             elif key in known and section.names_a_node:

@@ -16,6 +16,7 @@ from voice_rl.nodes import messages
 from voice_rl.nodes.base import VoiceNode
 from voice_rl.nodes.diagnostics import STEADY
 from voice_rl.nodes.messages import LONGEST_SPEECH_S, PUBLISH, SUBSCRIBE
+from voice_rl.nodes.sound_topics import SoundPublisher
 
 _CAMERA = "camera/image_raw"
 
@@ -38,11 +39,15 @@ class PartnerNode(VoiceNode):
         self._image = self.create_publisher(Image, _CAMERA, PUBLISH)
         self._audio = None
         if settings.guide:
-            self._audio = self.create_publisher(Int16MultiArray, "audio", PUBLISH)
+            self._audio = SoundPublisher(self, Int16MultiArray, "audio")
             self.create_subscription(Int16MultiArray, "speech", self._on_speech, SUBSCRIBE)
             self.create_subscription(ColorRGBA, "dialogue/colour", self._on_colour, SUBSCRIBE)
         self.create_timer(STEP_S, self._step, clock=STEADY)
         self.create_timer(0.2, self._show, clock=STEADY)
+
+    def close(self) -> None:
+        if self._audio:
+            self._audio.close()
 
     def _step(self) -> None:
         sound = self.partner.sound()

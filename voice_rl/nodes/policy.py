@@ -146,9 +146,10 @@ class PolicyNode(LearningNode):
 
     def _held_back(self) -> str:
         if self.pilot.interlock.latched:
-            return "The emergency stop is latched. Call policy/release to go on."
+            release = self.resolve_service_name("policy/release")
+            return f"The emergency stop is latched. Call {release} to go on."
         if not self.pilot.interlock.enabled:
-            return "Disabled. Call policy/enable to go on."
+            return f"Disabled. Call {self.resolve_service_name('policy/enable')} to go on."
         return self._hindrance()
 
     def reports(self) -> list[Report]:

@@ -9,6 +9,7 @@ from __future__ import annotations
 import contextlib
 import json
 import os
+import signal
 import sys
 import threading
 from typing import Any
@@ -23,9 +24,9 @@ _POLL_S = 0.1
 def run_program(names: list[str], parent: int) -> int:
     reporting = "--report" in sys.argv
     try:
-        with naming_extras("dialogue"), Runner(sys.argv) as runner:
+        with naming_extras("dialogue"), Runner(sys.argv, parent) as runner:
             if "--until-input-closes" in sys.argv:
-                threading.Thread(target=_end_with_input, args=[runner], daemon=True).start()
+                threading.Thread(target=_end_with_input, daemon=True).start()
                 if names == ["watchdog"]:
                     with contextlib.suppress(PermissionError):  # It has a group of its own.
                         os.setsid()  # What freezes or kills the graph's group must spare it.
@@ -36,7 +37,7 @@ def run_program(names: list[str], parent: int) -> int:
                     _restart_privately()
                     raise
             runner.start()
-            while runner.wait(_POLL_S) and os.getppid() == parent:
+            while runner.wait(_POLL_S):
                 if reporting:
                     _report(_sound_status(runner.nodes))
     except InputError as error:
@@ -55,9 +56,9 @@ def _restart_privately() -> None:
         os.execve(sys.executable, sys.orig_argv, wanted)
 
 
-def _end_with_input(runner: Runner) -> None:
+def _end_with_input() -> None:
     os.read(0, 1)
-    runner.end()
+    os.kill(os.getpid(), signal.SIGTERM)
 
 
 def _sound_status(nodes: dict[str, Any]) -> dict[str, Any]:

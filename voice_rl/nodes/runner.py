@@ -1,9 +1,10 @@
-"""Runs nodes in this process until a signal or a failure, and then lets each close."""
+"""Runs nodes in this process until a signal, a failure or its parent's end. Then each closes."""
 
 from __future__ import annotations
 
 import contextlib
 import importlib
+import os
 import signal
 import threading
 import time
@@ -26,7 +27,8 @@ class Runner:
     for, and no node can hold up the policy's stop.
     """
 
-    def __init__(self, ros_arguments: Sequence[str]) -> None:
+    def __init__(self, ros_arguments: Sequence[str], parent: int) -> None:
+        self._parent = parent
         self._context, no_signals = Context(), SignalHandlerOptions.NO
         rclpy.init(args=[*ros_arguments], context=self._context, signal_handler_options=no_signals)
         self._executors: list[SingleThreadedExecutor] = []
@@ -66,6 +68,8 @@ class Runner:
             time.sleep(seconds)
         else:
             self._threads[0].join(seconds)
+        if os.getppid() != self._parent:
+            self.end()
         return not self._ending
 
     def __exit__(self, *_: object) -> None:

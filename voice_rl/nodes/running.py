@@ -109,7 +109,7 @@ class RunningGraph:
 
 
 @contextlib.contextmanager
-def run_graph(graph: Graph, quiet: bool = False) -> Iterator[RunningGraph]:
+def run_graph(graph: Graph, parent: int, quiet: bool) -> Iterator[RunningGraph]:
     """Gives the graph once its microphone is open. `quiet` keeps other processes from logging."""
     specs = {node.name: node for node in graph.nodes}
     options = ["--ros-args", "--log-level", "fatal", "--"] * quiet
@@ -121,7 +121,7 @@ def run_graph(graph: Graph, quiet: bool = False) -> Iterator[RunningGraph]:
         if "audio_capture" in specs:
             sound = Child(graph, [specs.pop(x) for x in SOUND_NODES], "--report", *options)
             children["sound"] = stack.enter_context(sound)
-        runner = stack.enter_context(Runner(graph.ros_arguments()))
+        runner = stack.enter_context(Runner(graph.ros_arguments(), parent))
         for node in reversed(specs.values()):
             parameters = [Parameter(key, value=x) for key, x in node.parameters.items()]
             runner.add(node.name, parameter_overrides=parameters)

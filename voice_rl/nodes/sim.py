@@ -26,6 +26,7 @@ from voice_rl.nodes.base import VoiceNode
 from voice_rl.nodes.clock import RobotClock
 from voice_rl.nodes.diagnostics import STEADY
 from voice_rl.nodes.messages import PUBLISH, SUBSCRIBE
+from voice_rl.nodes.sound_topics import SoundPublisher
 
 _TIMEOUT_S = 0.5  # for cmd_vel, and for an outside robot's pose
 _SETTLE_STEPS = 25  # of silence before the guide's first word
@@ -53,9 +54,7 @@ class SimNode(VoiceNode):
             self.create_subscription(_turtle_pose(), "turtle1/pose", self._on_turtle, SUBSCRIBE)
         if settings.pose != "odom":
             self._odom = self.create_publisher(Odometry, "odom", PUBLISH)
-        self._audio = (
-            self.create_publisher(Int16MultiArray, "audio", PUBLISH) if self._guide else None
-        )
+        self._audio = SoundPublisher(self, Int16MultiArray, "audio") if self._guide else None
         self._goal = self.create_publisher(PointStamped, "goal", PUBLISH)
         if self._guide:
             self._reward = self.create_publisher(Float32, "reward", PUBLISH)
@@ -63,6 +62,10 @@ class SimNode(VoiceNode):
             self._reward = self.create_publisher(Float32, "sim/reward", PUBLISH)
         self._image = self.create_publisher(Image, "sim/image", PUBLISH)
         self.create_timer(STEP_S, self._step, clock=STEADY)
+
+    def close(self) -> None:
+        if self._audio:
+            self._audio.close()
 
     def _on_twist(self, message: Twist | TwistStamped) -> None:
         velocity = messages.to_velocity(getattr(message, "twist", message))
@@ -81,7 +84,7 @@ class SimNode(VoiceNode):
             self._pose, self._updated_s = pose, time.monotonic()
 
     def _step(self) -> None:
-        if self._guide and not (self._steps or self.has_audience(self._audio)):
+        if self._audio and not (self._steps or self._audio.has_audience()):
             return
         self._steps += 1
         if self._guide and self._audio:

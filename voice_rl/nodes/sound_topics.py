@@ -2,6 +2,7 @@
 
 So the robot hears its own microphone whatever its middleware can discover, and no other publisher
 can talk over it. A node that finds no such socket, as with a bag, listens to the topic.
+A namespace has room for one publisher, so a simulation never passes a private microphone on.
 """
 
 from __future__ import annotations
@@ -12,6 +13,7 @@ import os
 import socket
 import struct
 import threading
+import time
 from collections import deque
 from collections.abc import Callable
 from typing import Any
@@ -26,10 +28,12 @@ from voice_rl.nodes.messages import PUBLISH, SUBSCRIBE
 
 _LARGEST_BYTES = 2**16  # A second of sound or of spectrum is half that.
 _RETRY_S = 0.1
+_AUDIENCE_WAIT_S = 5.0
 
 
 class SoundPublisher:
     def __init__(self, node: Node, kind: type, topic: str) -> None:
+        self._node, self._started_s = node, time.monotonic()
         self._server = _new_socket()
         self._server.setblocking(False)
         name = node.resolve_topic_name(topic)
@@ -54,6 +58,15 @@ class SoundPublisher:
             else:
                 one.close()
         return bool(self._sockets)
+
+    def has_audience(self) -> bool:
+        """Whether recorded sound would be heard by now, or there is no point in waiting."""
+        node = self._node
+        if self.connected():
+            return True
+        if node.count_publishers("spectrum"):  # What will listen to that may be loading models.
+            return bool(self.topic.get_subscription_count() and node.count_subscribers("spectrum"))
+        return time.monotonic() - self._started_s > _AUDIENCE_WAIT_S
 
     def publish(self, message: Any) -> None:
         content = serialize_message(message)
