@@ -42,7 +42,8 @@ def bringup(tmp_path, card):
 
 
 def running(program):
-    return sorted(child.name() for child in psutil.Process(program.pid).children())
+    everything = psutil.process_iter(["ppid", "name"])  # It passes over those that are ending.
+    return sorted(x.info["name"] for x in everything if x.info["ppid"] == program.pid)
 
 
 def test_it_takes_only_what_is_passed_leaks_nothing_and_fails_alone(bringup, observer):

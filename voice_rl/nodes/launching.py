@@ -23,7 +23,7 @@ from launch.utilities import normalize_to_list_of_substitutions, perform_substit
 from launch_ros.actions import Node
 from launch_ros.parameter_descriptions import ParameterValue
 
-from launch import LaunchContext, LaunchDescription, events
+from launch import LaunchContext, LaunchDescription
 from voice_rl.errors import InputError
 from voice_rl.nodes.graphs import Graph, argument_fields, describe
 from voice_rl.nodes.privacy import private_environment
@@ -52,8 +52,9 @@ def _start(name: str, context: LaunchContext) -> list[Any]:
         given, remarks = _arguments(name, includes[0] if includes else None, context)
         graph = describe(name, given, context.launch_configurations.get("ros_namespace") or "/")
     except InputError as error:
-        # ros2 launch itself includes the file that it is given, on this event.
-        if len(includes) < 2 and isinstance(context.locals.event, events.IncludeLaunchDescription):
+        # ros2 launch itself includes the file that it is given, in a description of its own.
+        root = getattr(context.locals.event, "launch_description", None)
+        if root and includes[:1] == root.entities:
             raise
         get_logger("voice_rl").error(f"voice_rl was not started. {error}")
         return []
