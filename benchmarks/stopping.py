@@ -8,6 +8,7 @@ import argparse
 import contextlib
 import os
 import signal
+import sys
 import tempfile
 import time
 
@@ -50,6 +51,10 @@ FAULTS = [
     '"stop", while Nav2 drives',
     '"stop", beside a second publisher on audio',
 ]
+
+
+class NotMovingError(Exception):
+    """There was nothing to stop, so the trial says nothing."""
 
 
 @contextlib.contextmanager
@@ -122,9 +127,11 @@ def trial(fault, launch=False):
         if fault == _OTHER_TYPE or "second publisher" in fault:
             start(Neighbour("logger") if fault == _OTHER_TYPE else Neighbour("talker", 16_000))
             time.sleep(1.1)  # for every node to discover it, and to act on that
-        wait_for(lambda: robot.velocity[0] > 0.1, 5)
+        with contextlib.suppress(TimeoutError):
+            wait_for(lambda: robot.velocity[0] > 0.1, 5)
         time.sleep(np.random.default_rng().uniform(0, 0.04))  # at any point of the policy's cycle
-        assert robot.velocity[0] > 0.1
+        if robot.velocity[0] <= 0.1:
+            raise NotMovingError(f"{fault}: at rest before it, with {observer.status('drive')}")
 
         began_s = time.monotonic()
         if number:
@@ -144,6 +151,15 @@ def trial(fault, launch=False):
         return wait_for(lambda: robot.stopped_at(began_s), 3) - began_s
 
 
+def counted_trial(fault, launch=False):
+    """A trial that says nothing is named, and run once more."""
+    try:
+        return trial(fault, launch)
+    except NotMovingError as error:
+        print(error, file=sys.stderr, flush=True)
+        return trial(fault, launch)
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("faults", nargs="*", default=FAULTS)
@@ -152,7 +168,10 @@ def main():
     arguments = parser.parse_args()
     print(f"On {machine()}\n\n| Fault | Within 300 ms | Median | Worst |\n|---|---|---|---|")
     for fault in arguments.faults:
-        ms = np.array([trial(fault, arguments.launch) for _ in range(arguments.trials)]) * 1000
+        ms = (
+            np.array([counted_trial(fault, arguments.launch) for _ in range(arguments.trials)])
+            * 1000
+        )
         within = f"{(ms <= 300).sum()} of {len(ms)}"
         print(f"| {fault} | {within} | {np.median(ms):.0f} ms | {ms.max():.0f} ms |", flush=True)
 

@@ -30,7 +30,7 @@ def has_moved(robot):
 
 @pytest.mark.parametrize("fault", stopping.FAULTS)
 def test_each_fault_stops_a_base_that_has_no_timeout(fault):
-    assert stopping.trial(fault) < 1
+    assert stopping.counted_trial(fault) < 1
 
 
 def test_the_simulator_leaves_a_real_base_and_its_topics_alone(observer):
