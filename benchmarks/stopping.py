@@ -115,6 +115,7 @@ def trial(fault, launch=False):
         process_ids = start(graph(arguments, environment, launch, target in (_STARTER, _GROUP)))
         observer.wait_until_listening()
         observer.client(Trigger, "policy/emergency_stop")
+        wait_for(lambda: audio != [])
         victims = process_ids(target)
 
         if "twist_mux" in fault:

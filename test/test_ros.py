@@ -106,6 +106,7 @@ def test_anyone_may_reward_and_without_learn_nothing_is_written(card, observer, 
     for learn, tries in (("false", []), ("true", [[("left", -1.0)]])):
         with Robot("turtlebot3"), run("robot", f"learn:={learn}", environment=card.environment):
             observer.wait_until_listening()
+            wait_for(reward.get_subscription_count if tries else lambda: True)
             card.play(say("left", gap_s=2))
             reward.publish(Float32(data=-5.0))
             time.sleep(0.5)

@@ -38,6 +38,7 @@ def test_the_simulator_leaves_a_real_base_and_its_topics_alone(observer):
         odom = observer.watch(Odometry, "nav_sim/odom")
         wait_for(lambda: odom and odom[-1][1].pose.pose.position != odom[0][1].pose.pose.position)
         assert program.said("the guide") and len(robot.records()) == 1
+        wait_for(lambda: observer.node.count_publishers("odom"))
         counts = [observer.node.count_publishers(x) for x in ("odom", "audio", "cmd_vel", "reward")]
         assert counts == [1, 0, 0, 0]
 
@@ -71,6 +72,7 @@ def test_only_release_ends_the_emergency_stop_and_twist_mux_obeys_it(card, obser
             observer.wait_until_listening()
             assert observer.status("base")["message"] == "OK"
             observer.call(Trigger, "policy/emergency_stop")
+            wait_for(lambda: len(robot.records()) > 10)  # The mux hears it, and so has the lock.
             first.kill()
         with Neighbour("teleop", "cmd_vel_teleop"), started() as second:
             wait_for(lambda: second.said("latched"))
@@ -94,6 +96,7 @@ def test_through_twist_mux_teleop_overrules_a_move_but_not_a_stop(card, observer
         run("robot", "cmd_vel:=cmd_vel_voice", "continuous:=true", environment=card.environment),
     ):
         observer.wait_until_listening()
+        wait_for(lambda: has_moved(robot))
         robot.lines.clear()
         card.play(say("down", "stop", gap_s=0.7))
         assert {record["velocity"][0] for record in robot.records()} == {0, 0.2}
@@ -108,6 +111,7 @@ def test_a_rival_is_named_and_nav2_gets_nowhere_while_latched(card, observer):
     ):
         wait_for(lambda: "/nav2 can publish straight" in observer.status("base")["message"])
         observer.call(Trigger, "policy/emergency_stop")
+        wait_for(goal.get_subscription_count)
         goal.publish(PoseStamped())
         wait_for(lambda: nav2.said("cancelled") and robot.velocity == [0, 0], 5)
 
