@@ -59,10 +59,16 @@ dev: .venv/.dev
 
 # Retrains the shipped brain into build/brain/default.safetensors. Run it again to resume.
 WORK := build/brain
-ROOM_SOUNDS = --noise $(VOICE_RL_DATA)/noise/train --rooms $(VOICE_RL_DATA)/rooms/train
-HOME_SOUNDS = --talk $(VOICE_RL_DATA)/talk/train $(ROOM_SOUNDS)
-# Keeping freed memory spares the kernel from zeroing it again for every batch.
-TRAIN := MALLOC_TRIM_THRESHOLD_=4000000000 MALLOC_MMAP_THRESHOLD_=1000000000 $(BIN)/voice-rl
+DATA = $(VOICE_RL_DATA)
+ROOM_SOUNDS = --noise $(DATA)/noise/train --rooms $(DATA)/rooms/train
+TALK = $(DATA)/talk/train $(DATA)/talk-more/train
+HOME_SOUNDS = $(addprefix --talk ,$(TALK)) --noise $(DATA)/noise-more/train $(ROOM_SOUNDS)
+VOICES = $(addprefix $(WORK)/voices/,espeak flite piper kokoro)
+WORDS = $(DATA)/words-en-more/train $(DATA)/words-many/train $(WORK)/cut $(VOICES)
+# Keeping freed memory spares the kernel from zeroing it again for every batch. Batches have
+# many shapes, and oneDNN compiles code for each.
+TRAIN := ONEDNN_PRIMITIVE_CACHE_CAPACITY=4096 MALLOC_ARENA_MAX=1 \
+	MALLOC_TRIM_THRESHOLD_=4000000000 MALLOC_MMAP_THRESHOLD_=1000000000 $(BIN)/voice-rl
 
 # Training never replaces a brain, so the last build of one is moved aside.
 set_aside = [ ! -e $(1) ] || mv --backup=numbered $(1) $(1).old
@@ -77,12 +83,12 @@ $(WORK)/voices/.done: | dev
 	$(BIN)/voice-rl voices training --out $(WORK)/voices
 	touch $@
 
-$(WORK)/ear.safetensors: $(WORK)/voices/.done
-	$(call set_aside,$@)
-	$(TRAIN) ear $(VOICE_RL_DATA)/words-en/train $(VOICE_RL_DATA)/talk/train \
-		$(WORK)/voices/words/train,$(WORK)/voices/talk/train $(HOME_SOUNDS) --out $@
+$(WORK)/cut/.done: | dev
+	$(BIN)/voice-rl cut $(DATA)/transcripts.tsv $(TALK) --out $(WORK)/cut
+	touch $@
 
-$(WORK)/default.safetensors: $(WORK)/ear.safetensors
+# Taught words are stored as the ear's features, so every brain keeps the shipped ear.
+$(WORK)/default.safetensors: $(WORK)/voices/.done $(WORK)/cut/.done
 	$(call set_aside,$@)
-	$(TRAIN) train $(VOICE_RL_DATA)/words-en/train --also $(WORK)/voices/words/train --ear $< \
-		$(HOME_SOUNDS) --talk $(WORK)/voices/talk/train --turns 350000 --out $@
+	$(TRAIN) train $(DATA)/words-en/train $(addprefix --also ,$(WORDS)) $(HOME_SOUNDS) \
+		--from-whisper --leave-out --turns 280000 --out $@

@@ -46,7 +46,7 @@ setup(
         "ros": ["ros-jazzy-rclpy[fastrtps]==7.1.6", *(f"ros-jazzy-{x}==5.3.6" for x in MESSAGES)],
         "gym": ["gymnasium>=1"],
         "gtts": ["gtts>=2.5"],
-        "train": [*LEARNING, "piper-tts", "onnx"],
+        "train": [*LEARNING, "piper-tts", "onnx", "pocketsphinx"],
         "dialogue": DIALOGUE,
         "papers": [*DIALOGUE, "librosa", "numba>=0.60", "matplotlib"],
         "dev": [

@@ -9,12 +9,16 @@ from pathlib import Path
 import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
-from voice_rl.audio.spectrum import BANDS, STEP_S
-from voice_rl.motion.actions import BASIC
+from voice_rl.audio.spectrum import BANDS, STEP_S, SpectrumStream
+from voice_rl.motion.actions import Move
+from voice_rl.motion.drive import Drive
+from voice_rl.motion.velocity import STILL
 from voice_rl.navigation.brain import Brain
-from voice_rl.navigation.environment import ArenaEnv
 from voice_rl.navigation.listener import Listener
-from voice_rl.navigation.world.picture import COLOURS, FLOOR, ROBOT
+from voice_rl.navigation.world import body
+from voice_rl.navigation.world.guide import Guide
+from voice_rl.navigation.world.picture import COLOURS, FLOOR, ROBOT, picture
+from voice_rl.navigation.world.referee import Referee
 
 GOALS = 4
 SEED = 0
@@ -27,13 +31,17 @@ FONT = ImageFont.load_default(16)
 
 def steps():
     """For each step: the arena's picture, the spectrum, any command, and the goals reached."""
-    env, listener = ArenaEnv(render_mode="rgb_array"), Listener(Brain.load())
-    (frames, _), goals = env.reset(seed=SEED), 0
-    while goals < GOALS:
-        action = next((command.action for command in listener.feed(frames)), None)
-        yield env.render(), frames, action, goals
-        frames, reward, *_ = env.step(1 + BASIC.index(action) if action else 0)
-        goals += reward > 0.5
+    rng, listener = np.random.default_rng(SEED), Listener(Brain.load())
+    guide, drive, spectrum = Guide("guide", rng), Drive(body.LIMITS), SpectrumStream()
+    referee, time_s = Referee(body.START, guide, rng, phrases=True), 0.0
+    while referee.goals < GOALS:
+        frames = spectrum.feed(guide.sound())
+        commands = listener.feed(frames)
+        yield picture(referee), frames, commands[0].text if commands else "", referee.goals
+        if moves := [x.action for x in commands if isinstance(x.action, Move)]:
+            drive.start(moves, time_s)
+        referee.step(body.moved(referee.pose, drive.velocity(time_s) or STILL, STEP_S))
+        time_s += STEP_S
 
 
 def pictures():
@@ -47,7 +55,13 @@ def pictures():
         shades = np.interp(frames[::2].T[::-1], (-6, 0), (0, len(SHADES) - 1)).astype(int)
         canvas.paste(Image.fromarray(SHADES[shades.repeat(2, 0)]), (x, TOP))
         if action:
-            draw.text((max(x - 8, LEFT + 20), TOP + 2 * BANDS + 26), action.name, INK, FONT, "ms")
+            draw.text(
+                (np.clip(x - 16, LEFT + 20, SIZE[0] - 40), TOP + 2 * BANDS + 26),
+                action,
+                INK,
+                FONT,
+                "ms",
+            )
         canvas.paste(Image.fromarray(arena))
         draw.rectangle((0, 0, SIZE[1] - 1, SIZE[1] - 1), outline=INK)
         draw.rectangle((LEFT, 0, SIZE[0], TOP - 1), PAPER)

@@ -4,12 +4,17 @@ from dataclasses import replace
 
 import numpy as np
 
+from voice_rl.motion.actions import BASIC
 from voice_rl.navigation.listener import Listener
-from voice_rl.navigation.world.arena import MEANINGS
+from voice_rl.navigation.world.arena import MEANINGS, NOTHING
 from voice_rl.navigation.world.recordings import read_clip
 from voice_rl.navigation.world.scripted_teacher import Phrase, ScriptedTeacher
 
 WORDS = ",".join(MEANINGS)
+
+
+def plan_of(meaning):
+    return () if meaning == NOTHING else (BASIC[meaning],)
 
 
 def takes(words, speaker, numbers):

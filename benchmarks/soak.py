@@ -53,8 +53,8 @@ def main():
         def cpu_s():
             return sum(sum(process.cpu_times()[:2]) for process in processes)
 
-        print("| Minute | Memory | CPU | Median latency | Commands heard | Moves in talk |")
-        print("|---|---|---|---|---|---|")
+        print("| Minute | RSS | PSS | CPU | Median latency | Commands heard | Moves in talk |")
+        print("|---" * 7 + "|")
         everything = []
         for period in range(1, PERIODS + 1):
             began_s, spent_s, latencies, said, false = time.monotonic(), cpu_s(), [], 0, 0
@@ -74,9 +74,11 @@ def main():
                         )
             share = (cpu_s() - spent_s) / (time.monotonic() - began_s)
             memory = " + ".join(f"{process.memory_info().rss / 1e6:.0f}" for process in processes)
+            shared_once = sum(process.memory_full_info().pss for process in processes) / 1e6
             everything += latencies
             print(
-                f"| {arguments.minutes * period / PERIODS:g} | {memory} MB | {share:.1%} | "
+                f"| {arguments.minutes * period / PERIODS:g} | {memory} MB | "
+                f"{shared_once:.0f} MB | {share:.1%} | "
                 f"{np.median(latencies):.0f} ms | {len(latencies)} of {said} | {false} |",
                 flush=True,
             )

@@ -168,12 +168,12 @@ def jobs(scratch, clips):
     yield "`listen`, one clip", lambda: command("listen", CLIP)
     yield "`listen`, an hour of talk", lambda: command("listen", long(60))
     yield "`listen`, ten hours of talk", lambda: command("listen", long(600))
-    yield "`eval`, 20 clips", lambda: command("eval", GUIDE)
+    yield "`eval`, 34 clips", lambda: command("eval", GUIDE)
     yield f"`eval`, {clips:,} clips", lambda: command("eval", folder(clips))
-    yield "`teach --teacher`, 20 clips", lambda: learn("teach", "--teacher", GUIDE)
+    yield "`teach --teacher`, 34 clips", lambda: learn("teach", "--teacher", GUIDE)
     yield "`teach --teacher`, 100,000 clips", lambda: learn("teach", "--teacher", folder(100_000))
     yield "`teach --say`, two words", lambda: learn("teach", "--say", "avanti=up,indietro=down")
-    yield f"`train`, {TURNS} turns, 20 clips", lambda: train(GUIDE)
+    yield f"`train`, {TURNS} turns, 34 clips", lambda: train(GUIDE)
     yield f"`train`, {TURNS} turns, {clips:,} clips", lambda: train(folder(clips))
     yield f"`train`, {TURNS} turns, ten hours of talk", lambda: train(GUIDE, "--talk", hours(10))
     yield (
@@ -184,7 +184,7 @@ def jobs(scratch, clips):
             status=2,
         ),
     )
-    yield "`ear`, one update, 20 clips", lambda: learn("ear", GUIDE, "--updates", 1)
+    yield "`ear`, one update, 34 clips", lambda: learn("ear", GUIDE, "--updates", 1)
     yield "`voices guide`", lambda: command("voices", "guide", "--out", scratch / "voices")
 
     minute, brain = talk(1), Brain.load()

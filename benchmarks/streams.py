@@ -29,10 +29,10 @@ def recorded(sound):
     return to_int16(sound) * np.float32(1 / 32768)
 
 
-def over(clip, backgrounds, rng, room=None):
+def over(clip, backgrounds, rng, room=None, span=word_span):
     """The clip in a stream, with a background 10 dB below the level of the word itself."""
-    sound, end_s = in_stream(clip, rng)
-    start, end = word_span(clip)
+    sound, end_s = in_stream(clip, rng, span)
+    start, end = span(clip)
     if room is not None:
         echoing = fftconvolve(sound, from_direct_sound(room))[: len(sound)]
         sound = echoing * (rms(sound) / rms(echoing))
@@ -41,8 +41,8 @@ def over(clip, backgrounds, rng, room=None):
     return recorded(sound + at_level(background, level_db - 10)), end_s
 
 
-def noisy(clip, noise, rooms, rng):
-    return over(clip, noise, rng, any_of(rooms, rng))
+def noisy(clip, noise, rooms, rng, span=word_span):
+    return over(clip, noise, rng, any_of(rooms, rng), span)
 
 
 def joined(sounds, rng, minutes=10):

@@ -9,7 +9,7 @@ from collections import defaultdict
 
 import numpy as np
 
-from benchmarks.lessons import WORDS, takes, teach
+from benchmarks.lessons import WORDS, plan_of, takes, teach
 from benchmarks.streams import DATA, joined, machine, noisy
 from benchmarks.templates import Templates
 from voice_rl.audio.files import read_folder
@@ -27,7 +27,7 @@ from voice_rl.progress import track
 def add(score, listener, streams):
     for meaning, frames in streams:
         listener.reset()
-        score.add(meaning, listener.feed(frames), 0)
+        score.add(plan_of(meaning), listener.feed(frames), 0)
 
 
 def costs(shipped, examples, talk):

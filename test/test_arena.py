@@ -13,16 +13,18 @@ from hypothesis import strategies as st
 
 from voice_rl.audio.augmentation import Augmentation
 from voice_rl.motion.actions import BASIC
-from voice_rl.motion.drive import Velocity
 from voice_rl.motion.pose import Pose
+from voice_rl.motion.velocity import Velocity
 from voice_rl.navigation.brain import Brain
 from voice_rl.navigation.environment import ArenaEnv
 from voice_rl.navigation.listener import Listener
+from voice_rl.navigation.sizes import CHOICES
 from voice_rl.navigation.world import arena
 from voice_rl.navigation.world.arena import LEFT, NOTHING, STOP, UP, Arena, Rewards
+from voice_rl.navigation.world.guide import Guide
 from voice_rl.navigation.world.practice import TrainingArenas
 from voice_rl.navigation.world.recordings import find_words
-from voice_rl.navigation.world.scenes import Scenes
+from voice_rl.navigation.world.referee import Referee
 from voice_rl.storage import BUNDLED
 from voice_rl.teaching.lesson import Lesson
 
@@ -33,7 +35,7 @@ def play(env, listener, episodes, lesson=None, change=float):
     while len(reached) < episodes:
         action = 0
         for command in listener.feed(observation):
-            action = 1 + BASIC.index(command.action)
+            action = 1 + BASIC.index(command.action) if command.action in BASIC else 0
             if lesson:
                 lesson.issued(command, listener.time_s)
         observation, reward, terminated, truncated, _ = env.step(action)
@@ -83,27 +85,38 @@ def test_a_blank_brain_reaches_goals_only_if_it_is_rewarded():
     assert sum(play(ArenaEnv(), control, 6, *coin)) <= 3 and len(control.brain.tries) > 50
 
 
-def test_training_and_gymnasium_pay_the_same_for_the_same_moves():
-    env, rng = ArenaEnv(), np.random.default_rng(0)
-    training = TrainingArenas(Scenes(find_words(BUNDLED / "guide"), Augmentation()), 0)
-    compared = set()
-    for seed in range(60):
-        offset, reward = env.reset(seed=seed)[1]["offset"], 0
-        at_start = np.zeros((len(training.offset), 2))
-        training.arenas = Arena(at_start, at_start + offset, training.arenas.turns)
-        training.listen()
-        index = np.flatnonzero(training._asked == arena.meaning_of(offset))[0]
-        action = int(rng.integers(STOP))
-        best_step = training._window[1]
-        rewards, offsets = training.try_out(best_step, np.full_like(best_step, action))
-        for step in count():
-            _, reward, arrived, _, info = env.step(1 + action if step == 20 else 0)
-            if reward:
-                break
-        assert reward == pytest.approx(rewards[index, 0])
-        assert arrived or info["offset"] == pytest.approx(offsets[index, 0], abs=0.01)
-        compared.add(round(reward, 2))
-    assert compared >= {0.05, -2}
+def test_without_a_teacher_every_direction_is_paid_alike():
+    def paid(teacher, action):
+        env = ArenaEnv(teacher=teacher)
+        env.reset(seed=0)
+        rewards = (env.step(action * (step == 20))[1] for step in count())
+        return round(next(filter(None, rewards)), 2)
+
+    assert [paid(False, action) for action in range(5)] == [-1, *[0.05] * 4]
+    assert sorted(paid(True, action) for action in range(1, 5)) == [-2, -2, -2, 0.05]
+
+
+def test_in_training_only_the_offset_tells_one_direction_from_another():
+    world = TrainingArenas([find_words(BUNDLED / "guide")], Augmentation())
+    conduct = world.listen()[1]
+    arenas, lasts = np.nonzero(conduct[..., 0] < 0)
+    tries = np.broadcast_to([CHOICES.index(x) for x in BASIC[:4]], (len(lasts), 3, 4))
+    reward, offset = world.try_out(np.stack([arenas, lasts * 0, lasts], 1), tries)
+    assert (np.ptp(reward, axis=2) == 0).all() and {*reward[:, 0, 0]} == {0.05, -2}
+    assert len({*np.linalg.norm(offset[:, 0], axis=2).argmin(1)}) == 4
+
+
+def test_the_guide_says_how_far_until_the_robot_ignores_that():
+    rng, lengths = np.random.default_rng(3), []
+    guide = Guide("guide", rng)
+    referee = Referee(Pose(0, 0, 0), guide, rng, phrases=True)
+    while len(lengths) < 3:
+        referee.step(Pose(0, 0, 0))
+        if guide.speaking:
+            lengths.append(
+                next(step for step in count() if not (guide.sound().size and guide.speaking))
+            )
+    assert lengths[0] > 20 > max(lengths[1:])
 
 
 def test_a_goal_is_given_up_after_thirty_turns_that_ask_for_or_make_a_move():
@@ -131,9 +144,9 @@ def test_obeying_always_leads_to_the_goal(x, y, seed):
 def test_a_move_that_nobody_asked_for_costs_more_than_a_miss_or_a_needless_stop():
     reward = Rewards()
     ranking = [(UP, UP), (NOTHING, NOTHING), (NOTHING, STOP), (UP, NOTHING), (NOTHING, UP)]
-    rewards = [float(reward(asked, done, False)) for asked, done in ranking]
+    rewards = [float(reward.conduct(asked, done)) for asked, done in ranking]
     assert rewards == sorted(set(rewards), reverse=True)
-    assert reward(LEFT, UP, True) < 0  # Blundering into the goal must not teach a meaning.
+    assert reward.verdict(LEFT, UP) + reward.goal < 0  # A blunder into the goal teaches no word.
 
 
 @given(st.floats(-math.pi, math.pi))

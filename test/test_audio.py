@@ -14,7 +14,6 @@ from voice_rl.audio.health import Health
 from voice_rl.audio.loudness import word_span
 from voice_rl.audio.pace import Pace
 from voice_rl.audio.spectrum import MEL_FILTERS, RATE_HZ, STEP, SpectrumStream, spectrum
-from voice_rl.audio.voice_sets import training_lines
 from voice_rl.errors import InputError
 
 NOISE = np.random.default_rng(0).normal(0, 0.1, RATE_HZ).astype(np.float32)
@@ -82,13 +81,6 @@ def test_a_muted_or_clipping_microphone_is_noticed(gain, word):
     for _ in range(50):
         health.feed(np.clip(NOISE[:STEP] * gain, -1, 1))
     assert word in health.complaint and bool(word) == bool(health.complaint)
-
-
-def test_no_synthetic_voice_is_in_both_train_and_test():
-    voices = {"train": set(), "test": set()}
-    for line in training_lines():
-        voices[line.path.parts[1]].add((line.voice.engine, line.voice.name))
-    assert len(voices["test"]) > 10 and not voices["train"] & voices["test"]
 
 
 def test_text_is_spoken_never_run(tmp_path):

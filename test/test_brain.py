@@ -1,8 +1,10 @@
+import hashlib
 import json
 import lzma
 import pickle
 import resource
 import signal
+import zlib
 from dataclasses import replace
 from pathlib import Path
 
@@ -16,16 +18,21 @@ from safetensors.numpy import load_file, save_file
 from voice_rl.brains.autosave import Autosave
 from voice_rl.errors import InputError
 from voice_rl.motion.actions import Move
+from voice_rl.navigation import migration
+from voice_rl.navigation.actor import Judge
 from voice_rl.navigation.brain import FORMAT, SHIPPED, Brain
+from voice_rl.navigation.critic import Critic
 from voice_rl.navigation.listener import Listener
-from voice_rl.navigation.runtime import Actor, Critic
+from voice_rl.navigation.sizes import REFLEX_STATE
 from voice_rl.perception.ear import Ear
+from voice_rl.perception.frozen import FrozenNetwork
 from voice_rl.storage import BUNDLED
 from voice_rl.teaching.memory import IGNORE, Try
 
 GUIDE = BUNDLED / "guide"
 # A brain of each format, as its release wrote it. These files are never written again.
 FROZEN = Path(__file__).parent / "brains"
+FRAMES = np.linspace(-9, 0, 16 * 80, dtype=np.float32).reshape(16, 80)
 TRY = Try(np.ones((5, 128), np.int8), "up", 1.0)
 
 
@@ -46,25 +53,61 @@ def test_a_brain_of_every_format_is_kept():
     assert kept == {f"format-{version}.safetensors.xz" for version in range(1, FORMAT.version + 1)}
 
 
-def test_a_brain_of_format_1_opens_whole_and_computes_what_it_did(tmp_path, say):
-    path = tmp_path / "brain"
-    path.write_bytes(lzma.decompress((FROZEN / "format-1.safetensors.xz").read_bytes()))
+def thawed(version, folder):
+    path = folder / "brain"
+    path.write_bytes(lzma.decompress((FROZEN / f"format-{version}.safetensors.xz").read_bytes()))
+    return path
+
+
+def opened_whole(path):
     brain = Brain.load(path)
-    assert (brain.move_threshold, brain.stop_threshold) == (0.6, 0.25)
     assert brain.further_actions == (Move("回れ", -1, 0, 10), Move("slow", 0, 0.4))
     taught = [(6, "left", 1), (50, "回れ", 3), (9, "up", -1), (12, IGNORE, 3)]
     assert [(len(one.features), one.action, one.reward) for one in brain.tries] == taught
     for one in brain.tries:
         assert np.array_equal(one.features.ravel(), np.arange(one.features.size) % 251 - 125)
+    return brain
 
-    frames = np.linspace(-9, 0, 16 * 80, dtype=np.float32).reshape(16, 80)
-    stream, features, speech = Ear(brain.weights).feed(frames)
-    choices = Actor(brain).feed(stream)
+
+def test_a_brain_of_format_1_opens_whole_and_computes_what_it_did(tmp_path, say):
+    path = thawed(1, tmp_path)
+    opened_whole(path).save(path)
+    brain = opened_whole(path)
+    assert (brain.move_threshold, brain.stop_threshold) == (0.6, 0.25)
+    stream, features, speech = Ear(brain.weights).feed(FRAMES)
+    choices = FrozenNetwork("actor", brain.weights, REFLEX_STATE)(stream)[0]
     assert choices[-1] == pytest.approx([0.097, 0.326, 0.010, 0.105, 0.040, 0.423], abs=2e-3)
     assert features[-1, :3] == pytest.approx([0.240, -0.526, 0.627], abs=2e-3)
     assert speech == pytest.approx([-0.739, -0.826, -0.804, -0.793], abs=2e-3)
     assert Critic(brain)(1, 2) == pytest.approx(0.150, abs=2e-3)
     assert Listener(brain).hear(say("up"))
+
+
+def test_words_taught_to_the_brain_that_format_1_shipped_get_todays_actor(
+    shipped, tmp_path, monkeypatch
+):
+    path = thawed(1, tmp_path)
+    weights = {k: x for k, x in sorted(load_file(path).items()) if not k.startswith("taught.")}
+    digest = hashlib.sha256(b"".join(x.tobytes() for x in weights.values())).hexdigest()
+    monkeypatch.setattr(migration, "_SHIPPED_SHA256", digest)
+    assert opened_whole(path).has("actor")  # Its thresholds were edited, so it stays as it is.
+    monkeypatch.setattr(migration, "_SHIPPED_THRESHOLDS", (0.6, 0.25))
+    assert opened_whole(path).weights.keys() == shipped.weights.keys()
+
+
+def test_the_shipped_ear_is_still_the_one_that_taught_words_were_stored_with(shipped):
+    ear = b"".join(x.tobytes() for _, x in sorted(shipped.only("ear").weights.items()))
+    assert zlib.crc32(ear) == 1402932052
+
+
+def test_a_brain_of_format_2_opens_whole_and_computes_what_it_did(tmp_path):
+    brain = opened_whole(thawed(2, tmp_path))
+    assert (brain.move_threshold, brain.stop_threshold) == (0.95, 0.25)
+    stream = Ear(brain.weights).feed(FRAMES).stream
+    reflex = FrozenNetwork("reflex", brain.weights, REFLEX_STATE)(stream)[0]
+    assert reflex[-1] == pytest.approx([0.171, 0.251, 0.362, 0.216], abs=2e-3)
+    assert Judge(brain)(FRAMES, stream)[:, 0] == pytest.approx([0, 0.002, 0.196], abs=0.01)
+    assert Critic(brain)(1, 2) == pytest.approx(2.047, abs=2e-3)
 
 
 def test_a_pickle_passed_off_as_a_brain_runs_no_code(tmp_path, refusal):
@@ -174,16 +217,22 @@ def test_a_brain_with_an_absurd_threshold_is_refused(shipped, tmp_path, name, va
 
 
 @pytest.mark.parametrize(
-    ("bias", "cause"),
-    [([0, 0, 0, 0, 0, -1e3], "stop"), ([1e3, 0, 0, 0, 0, 0], "stop"), ([3e38] * 6, "overflow")],
+    ("layer", "bias", "cause"),
+    [
+        ("judge.kind.2", [0, 0, 0, 0, 0, -1e3, 0, 0], "stop"),
+        ("judge.kind.2", [1e3, 0, 0, 0, 0, 0, 0, 0], "stop"),
+        ("reflex.choice", [1e3, 0, 0, 0], "stop"),
+        ("reflex.choice", [3e38] * 4, "overflow"),
+    ],
 )
-def test_a_brain_whose_actor_could_never_stop_is_refused(shipped, tmp_path, bias, cause):
-    weights = {**shipped.weights, "actor.choice.bias": np.float32(bias)}
+def test_a_brain_whose_actor_could_never_stop_is_refused(shipped, tmp_path, layer, bias, cause):
+    weights = {**shipped.weights, f"{layer}.bias": np.float32(bias)}
     replace(shipped, weights=weights).save(tmp_path / "brain")
     with pytest.raises(InputError, match=cause):
         Brain.load(tmp_path / "brain")
 
 
+@pytest.mark.slow
 def test_a_brain_that_has_hardly_been_trained_opens(cli, tmp_path):
     cli("train", GUIDE, "--turns", 1, "--out", tmp_path / "brain")
-    assert Brain.load(tmp_path / "brain").has("actor")
+    assert Brain.load(tmp_path / "brain").has("judge")

@@ -12,13 +12,12 @@ import pytest
 import soundfile
 import soxr
 
-from voice_rl.audio.augmentation import Augmentation
 from voice_rl.audio.files import encode_sound, read_folder, read_sound, sound_files, write_sound
-from voice_rl.audio.spectrum import RATE_HZ
+from voice_rl.audio.spectrum import RATE_HZ, STEP, spectrum
 from voice_rl.errors import InputError
 from voice_rl.navigation.world.arena import MEANINGS
+from voice_rl.navigation.world.clips import Clips
 from voice_rl.navigation.world.recordings import find_words
-from voice_rl.navigation.world.scenes import Scenes
 from voice_rl.settings import read_yaml
 from voice_rl.storage import BUNDLED, CONFIG
 
@@ -70,11 +69,6 @@ def theirs(request, tmp_path_factory):
     return recordings(tmp_path_factory.mktemp("theirs"), *FORMS[request.param])
 
 
-@pytest.fixture(scope="module")
-def home():
-    return Augmentation()
-
-
 def test_every_form_of_recording_gives_the_clean_files_commands(theirs, cli):
     heard = cli("listen", *(sound_files(theirs / word)[0] for word in MEANINGS))
     assert [(c["x"], c["y"]) for c in heard] == [(0, 1), (0, -1), (-1, 0), (1, 0), (0, 0)]
@@ -88,13 +82,12 @@ def test_every_form_of_recording_teaches_the_clean_files_words(theirs, clean, cl
     assert cli("eval", clean, "--brain", brain)[0]["right"] == 1
 
 
-def test_every_form_of_recording_gives_the_clean_files_training_scenes(theirs, clean, home):
-    both = [Scenes(find_words(folder), home) for folder in (theirs, clean)]
-    for meaning in range(len(MEANINGS)):
-        scene, wanted = (x.draw(meaning, np.random.default_rng(meaning)) for x in both)
-        assert abs(scene.asked_from - wanted.asked_from) <= 2
-        assert abs(scene.asked_until - wanted.asked_until) <= 2
-        below_4_khz = [np.percentile(x.frames[:, :55], 98) for x in (scene, wanted)]
+def test_every_form_of_recording_gives_the_clean_files_training_clips(theirs, clean):
+    both = [Clips([find_words(folder)]) for folder in (theirs, clean)]
+    for word in MEANINGS:
+        clip, wanted = (x.saying(word, np.random.default_rng(0))[0] for x in both)
+        assert clip.plan == wanted.plan and abs(len(clip.bare()) - len(wanted.bare())) <= 2 * STEP
+        below_4_khz = [np.percentile(spectrum(x.bare())[:, :55], 98) for x in (clip, wanted)]
         assert abs(np.subtract(*below_4_khz)) < 0.3  # bels
 
 

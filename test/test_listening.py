@@ -3,18 +3,18 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from benchmarks.sounds import beep
 from benchmarks.streams import joined, over, recorded
 from voice_rl.audio.files import read_folder, read_sound, sound_files
 from voice_rl.audio.loudness import at_level, trimmed
 from voice_rl.audio.spectrum import RATE_HZ
-from voice_rl.audio.synthesis import Voice, espeak_variants
 from voice_rl.errors import InputError
 from voice_rl.motion.actions import BASIC
 from voice_rl.navigation.arbiter import Command
 from voice_rl.navigation.brain import Brain
 from voice_rl.navigation.listener import Listener
-from voice_rl.navigation.world.arena import LEFT, MEANINGS, NOTHING
-from voice_rl.navigation.world.recordings import ENGLISH
+from voice_rl.navigation.world.arena import MEANINGS
+from voice_rl.navigation.world.english import meaning
 from voice_rl.navigation.world.scoring import Score, in_stream
 
 
@@ -67,17 +67,9 @@ def test_commands_half_a_second_apart_are_each_heard_once(say, hear, gain_db):
     assert hear(recorded(say(*words, gap_s=0.5) * 10 ** (gain_db / 20))) == words
 
 
-def test_phrases_work_in_voices_left_out_of_training_and_sentences_do_not(hear):
-    rng = np.random.default_rng(0)
-    voices = [Voice("espeak", name, "en-us") for name in espeak_variants()[::20]]
-
-    def heard(text):
-        return [hear(in_stream(voice.say(text, rng), rng)[0]) for voice in voices]
-
-    phrases = ["forward", "back", "backward", "turn left", "turn right", "go forward", "go back"]
-    assert np.mean([x == [ENGLISH[text]] for text in phrases for x in heard(text)]) >= 0.9
-    for text in ("go", "that's right, I left it there", "she went back down the hill"):
-        assert all(set(names) <= {"stop"} for names in heard(text))
+def test_beeps_and_melodies_move_nothing(hear):
+    rng = np.random.default_rng(1)
+    assert not {x for _ in range(60) for x in hear(in_stream(beep(rng), rng)[0])} - {"stop"}
 
 
 @settings(max_examples=8)
@@ -97,11 +89,21 @@ def test_sound_that_is_not_finite_is_refused_and_leaves_no_trace(shipped, say):
 
 
 @pytest.mark.parametrize(
-    ("actions", "verdict"),
-    [([2], "right"), ([], "missed"), ([2, 2], "missed"), ([4], "missed"), ([2, 3], "wrong")],
+    ("asked", "done", "verdict"),
+    [
+        ("left", ["left"], "right"),
+        ("left", [], "missed"),
+        ("left", ["left", "left"], "missed"),
+        ("left", ["stop"], "missed"),
+        ("left", ["left", "right"], "wrong"),
+        ("forward", ["forward two"], "wrong"),
+        ("forward two", ["forward one"], "missed"),
+        ("forward two", ["forward five"], "wrong"),
+        ("turn left then go back", ["left", "back"], "right"),
+    ],
 )
-def test_a_clip_is_right_only_with_exactly_one_right_command(actions, verdict):
+def test_a_clip_is_right_only_if_just_what_it_asks_is_done(asked, done, verdict):
     score = Score()
-    score.add(LEFT, [Command(1, BASIC[index]) for index in actions], 0.8)
-    score.add(NOTHING, [Command(1, BASIC[4])], 0.8)
+    score.add(meaning(asked), [Command(1, *meaning(text)) for text in done], 0.8)
+    score.add((), [Command(1, BASIC[4])], 0.8)
     assert score.summary()[verdict] == 1 and score.summary()["other_moved"] == 0

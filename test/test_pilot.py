@@ -2,77 +2,15 @@ import math
 
 import numpy as np
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
 from voice_rl.audio.spectrum import STEP_S, spectrum
 from voice_rl.errors import InputError
-from voice_rl.motion.actions import BASIC, Move
-from voice_rl.motion.drive import STILL, Drive, Limits
 from voice_rl.motion.interlock import Interlock
+from voice_rl.motion.limits import Limits
+from voice_rl.motion.velocity import STILL
 from voice_rl.navigation.listener import Listener
 from voice_rl.navigation.pilot import Pilot
-
-UP, DOWN, LEFT, RIGHT, STOP = BASIC
-
-
-def velocities(limits, action, seconds, guess=False):
-    drive = Drive(limits)
-    drive.start(action, 0, guess)
-    return [drive.velocity(step * STEP_S) for step in range(round(seconds / STEP_S))]
-
-
-@pytest.mark.parametrize(
-    ("base", "action", "signs"),
-    [
-        ("differential", UP, (1, 0, 0)),
-        ("differential", DOWN, (-1, 0, 0)),
-        ("differential", LEFT, (0, 0, 1)),
-        ("differential", RIGHT, (0, 0, -1)),
-        ("holonomic", LEFT, (0, 1, 0)),
-        ("holonomic", RIGHT, (0, -1, 0)),
-    ],
-)
-def test_directions_follow_rep_103(base, action, signs):
-    assert tuple(np.sign(velocities(Limits(base=base), action, 0.5)[-1])) == signs
-
-
-@pytest.mark.parametrize(
-    ("limits", "action", "guess", "seconds"),
-    [
-        (Limits(), UP, False, 1),
-        (Limits(continuous=True), UP, False, 10),
-        (Limits(continuous=True), UP, True, 1),
-        (Limits(hold_s=2), Move("spin", 1, 0, 10), False, 10),
-    ],
-)
-def test_every_command_ends_with_zeros_and_then_silence(limits, action, guess, seconds):
-    after = velocities(limits, action, seconds + 1, guess)[round(seconds / STEP_S) - 1 :]
-    assert after[0] != STILL and after[1:4] == [STILL] * 3 and set(after[4:]) == {None}
-
-
-@given(
-    st.sampled_from(["differential", "holonomic"]),
-    st.lists(st.sampled_from([*BASIC, Move("slant", 1, 1), *[None] * 12]), max_size=200),
-)
-def test_limits_hold_for_any_commands_and_stop_is_never_ramped(base, script):
-    limits = Limits(base=base)
-    drive, before = Drive(limits), STILL
-    for step, action in enumerate(script):
-        if action:
-            drive.start(action, step * STEP_S)
-        now = drive.velocity(step * STEP_S) or STILL
-        speed = math.hypot(*now[:2])
-        assert (
-            speed
-            <= min(limits.speed, math.hypot(*before[:2]) + limits.acceleration * STEP_S) + 1e-9
-        )
-        assert (
-            abs(now.turn)
-            <= min(limits.turn_speed, abs(before.turn) + limits.turn_acceleration * STEP_S) + 1e-9
-        )
-        assert action != STOP or now == STILL
-        before = now
+from voice_rl.navigation.world.scoring import in_stream
 
 
 class Bench:
@@ -132,29 +70,6 @@ def test_nothing_moves_without_the_watchdog(shipped, say):
     assert not Bench(shipped, may_move=lambda: False).play(say("up"))
 
 
-@pytest.mark.parametrize(
-    "change", [{"continuous": True}, {"hold_s": 9}, {"speed": 2}, {"acceleration": 50}]
-)
-def test_new_limits_never_add_to_a_move_already_given(change):
-    drive, sent = Drive(Limits()), []
-    drive.start(UP, 0)
-    for step in range(100):
-        drive.limits = Limits(**change) if step > 5 else drive.limits
-        sent.append(drive.velocity(step * STEP_S))
-    assert sent == velocities(Limits(), UP, 100 * STEP_S)
-
-
-def test_new_limits_can_take_from_a_move_and_a_clock_set_back_ends_it():
-    drive = Drive(Limits(continuous=True, acceleration=50))
-    drive.start(UP, 10)
-    drive.limits = Limits(continuous=True, acceleration=50, speed=0.05)
-    assert drive.velocity(12).forward == 0.05
-    drive.limits = Limits()
-    assert drive.velocity(12.1) == STILL
-    drive.start(UP, 13)
-    assert drive.velocity(13.1) != STILL and drive.velocity(0) == STILL
-
-
 @pytest.mark.parametrize("last_bit", [0, 1])
 def test_a_muted_microphone_ends_a_long_move_but_a_gated_one_still_steers(shipped, say, last_bit):
     muted = np.random.default_rng(0).integers(-1, 2, 2560).astype(np.float32) * last_bit / 32768
@@ -169,3 +84,18 @@ def test_the_emergency_stop_keeps_sending_zeros(shipped):
     pilot = Bench(shipped).pilot
     pilot.switch(0, latched=True)
     assert {pilot.velocity(step * STEP_S) for step in range(100)} == {STILL}
+
+
+def test_the_user_can_tell_unheard_from_not_understood_from_refused(shipped, say, speak):
+    bench = Bench(shipped)
+
+    def after(text):
+        bench.play(in_stream(speak(text), np.random.default_rng(0))[0] if text else say(gap_s=0))
+        return bench.pilot.outcomes.latest(bench.now_s)[1]
+
+    assert after("") == "Did not hear any speech."
+    assert after("the weather is nice") == "Heard, but did not understand."
+    assert after("forward seven metres") == "Refused, because 7 m is over farthest_m, which is 5."
+    assert bench.pilot.velocity(bench.now_s) is None
+    assert after("turn left, then go forward two metres") == "Obeyed: left, then up 2 m."
+    assert [after("") for _ in range(6)][-1] == "Did not hear any speech."

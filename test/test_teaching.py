@@ -12,7 +12,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from benchmarks.lessons import WORDS, takes, teach
+from benchmarks.lessons import WORDS, plan_of, takes, teach
 from benchmarks.rig.processes import wait_for
 from voice_rl.audio.files import write_sound
 from voice_rl.audio.synthesis import Voice
@@ -39,7 +39,7 @@ def scored(brain, clips):
     score, listener, rng = Score(), Listener(brain), np.random.default_rng(0)
     for meaning, clip in clips:
         listener.reset()
-        score.add(meaning, listener.hear(in_stream(clip, rng)[0]), 0)
+        score.add(plan_of(meaning), listener.hear(in_stream(clip, rng)[0]), 0)
     return score.summary()
 
 
@@ -116,6 +116,14 @@ def test_a_shipped_word_can_be_retaught_or_forgotten_but_stop_never_moves(learne
         learner.hear(say(word))
         learner.lesson.show(action.name if action else None)
     assert learner.does(say("left", "down", "stop", "up")) == [RIGHT, STOP, UP]
+
+
+def test_praise_for_a_phrase_teaches_no_bare_direction_and_blame_stops_it(learner, speak):
+    sound = in_stream(speak("back two metres"), np.random.default_rng(0))[0]
+    learner.judge(sound, replace(DOWN, metres=2), 2)
+    assert learner.brain.tries == []
+    learner.judge(sound, None, 1)
+    assert learner.does(sound) == []
 
 
 def test_late_reward_goes_to_the_command_that_it_is_about(learner):

@@ -2,14 +2,17 @@
 
 from __future__ import annotations
 
+import hashlib
 import logging
 import textwrap
+import urllib.request
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from voice_rl.errors import InputError
+from voice_rl.storage import cache_folder, write_atomically
 
 
 @dataclass(frozen=True)
@@ -58,6 +61,32 @@ class Model:
             ) from error
 
 
+@dataclass(frozen=True)
+class Archive:
+    """One file from its makers' release."""
+
+    url: str
+    sha256: str
+
+    def fetch(self) -> Path:
+        path = cache_folder() / self.url.rpartition("/")[2]
+        if not (path.is_file() and self._matches(path.read_bytes())):
+            try:
+                with urllib.request.urlopen(self.url, timeout=60) as reply:
+                    content = reply.read()
+            except OSError as error:
+                raise InputError(
+                    f"{self.url} cannot be fetched ({error}). It needs the internet once."
+                ) from error
+            if not self._matches(content):
+                raise InputError(f"{self.url} is not the file that was expected. Try again.")
+            write_atomically(path, content)
+        return path
+
+    def _matches(self, content: bytes) -> bool:
+        return hashlib.sha256(content).hexdigest() == self.sha256
+
+
 def _piper(stem: str, model_bytes: int, config_bytes: int) -> Model:
     files = {f"{stem}.onnx": model_bytes, f"{stem}.onnx.json": config_bytes}
     return Model("rhasspy/piper-voices", "787e2bde51f316fdd6727dbe37b765f37c766413", files)
@@ -79,6 +108,20 @@ WHISPER = Model(
         "special_tokens_map.json": 2194,
         "model.safetensors": 290_403_936,
     },
+)
+WHISPER_TINY = Model(
+    "openai/whisper-tiny",
+    "169d4a4341b33bc18d8881c4b69c2e104e1cc0af",
+    {"model.safetensors": 151_061_672},
+)
+KOKORO = Model(
+    "onnx-community/Kokoro-82M-v1.0-ONNX",
+    "1939ad2a8e416c0acfeecc08a694d14ef25f2231",
+    {"tokenizer.json": 3497, "onnx/model.onnx": 325_532_232},
+)
+KOKORO_VOICES = Archive(
+    "https://registry.npmjs.org/kokoro-js/-/kokoro-js-1.2.1.tgz",
+    "1f0d0383ef0349af0bd9440d81dc12abbea3a5392eb645283eda876f537f5860",
 )
 DINOV2 = Model(
     "facebook/dinov2-small",

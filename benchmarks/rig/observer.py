@@ -15,13 +15,13 @@ from voice_rl.audio.spectrum import RATE_HZ
 from voice_rl.nodes.messages import to_samples
 
 
-def word_end_s(clip, audio):
+def word_end_s(clip, audio, span=word_span):
     """When the word ended. It is found in what was watched of the `audio` topic, and each message
     is dated by its arrival, so the sound card's own buffering is left out."""
     heard = np.concatenate([to_samples(message) for _, message in audio])
     size = len(heard) + len(clip)
     match = np.fft.irfft(np.fft.rfft(heard, size) * np.fft.rfft(clip, size).conj())
-    end = np.argmax(match) + word_span(clip)[1]
+    end = np.argmax(match) + span(clip)[1]
     ends = np.cumsum([len(message.data) for _, message in audio])
     index = min(np.searchsorted(ends, end), len(ends) - 1)
     return audio[index][0] - (ends[index] - end) / RATE_HZ

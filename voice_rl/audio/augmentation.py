@@ -16,7 +16,6 @@ Item = TypeVar("Item")
 
 _FFT = 2**16
 _ECHO = 12_000  # samples kept of a room's response
-LONGEST = _FFT - _ECHO  # samples that `Augmentation.hear` takes
 SPEECH_DB = -26.0  # the level of speech handed to `Augmentation.hear`
 
 
@@ -65,7 +64,7 @@ class Augmentation:
         rng = np.random.default_rng(0)
         self._noise, self._talk = noise, talk
         self._hiss = [_coloured_noise(rng) for _ in range(24)]
-        self._rooms = [fft.rfft(_room(rooms, rng), _FFT) for _ in range(400)]
+        self._rooms = [_room(rooms, rng) for _ in range(400)]
 
     def hear(self, speech: Floats, rng: np.random.Generator, talk_db: float | None) -> Floats:
         """The spectrum that a robot gets of `speech`, with talk `talk_db` below it if given."""
@@ -74,8 +73,9 @@ class Augmentation:
         if talk_db is not None and self._talk:
             sound += self._background(self._talk, length, talk_db, rng)
         if rng.random() < 0.6:
-            room = any_of(self._rooms, rng)
-            echoing = fft.irfft(fft.rfft(sound, _FFT) * room)[:length]
+            size = max(_FFT, fft.next_fast_len(length + _ECHO, real=True))
+            room = fft.rfft(any_of(self._rooms, rng), size)
+            echoing = fft.irfft(fft.rfft(sound, size) * room, size)[:length]
             sound = echoing * np.float32(rms(sound) / rms(echoing))
         if self._noise and rng.random() < 0.6:
             sound += self._background(self._noise, length, rng.uniform(2, 22), rng)

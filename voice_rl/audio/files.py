@@ -6,7 +6,7 @@ import io
 import math
 import struct
 import tempfile
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from itertools import accumulate, chain, pairwise
 from pathlib import Path
 from typing import Any
@@ -170,9 +170,9 @@ def sound_files(folder: Path) -> list[Path]:
     return files_in(folder, SUFFIXES)
 
 
-def read_folder(folder: Path) -> list[Floats]:
+def read_folder(folder: Path, wanted: Callable[[Path], bool] = bool) -> list[Floats]:
     """Every sound in a folder, which must have some."""
-    paths = sound_files(folder)
+    paths = list(filter(wanted, sound_files(folder)))
     if not paths:
         raise InputError(f'"{folder}" holds no sound files.')
     return on_disk(read_sound(path) for path in track(paths, f"Reading {folder}"))

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+
 import numpy as np
 
 from voice_rl.audio.spectrum import HOP, RATE_HZ, Floats
@@ -9,6 +11,8 @@ from voice_rl.audio.spectrum import HOP, RATE_HZ, Floats
 _RANGE_DB = 30  # Sound this far below the peak is no longer the word.
 _ABOVE_BACKGROUND_DB = 8
 _PAUSE = 25  # hops; a longer gap parts a word from a click or breath beside it
+
+Span = Callable[[Floats], tuple[int, int]]
 
 
 def rms(samples: Floats) -> float:
@@ -45,14 +49,20 @@ def word_span(samples: Floats) -> tuple[int, int]:
     return int(word[0]) * HOP, min(int(word[-1] + 1) * HOP, len(samples))
 
 
-def trimmed(samples: Floats, margin_s: float = 0.1) -> Floats:
+def phrase_span(samples: Floats) -> tuple[int, int]:
+    """From the first audible sample to the last, whatever pauses lie between."""
+    hops = np.flatnonzero(audible(samples))
+    return int(hops[0]) * HOP, min(int(hops[-1] + 1) * HOP, len(samples))
+
+
+def trimmed(samples: Floats, margin_s: float = 0.1, span: Span = word_span) -> Floats:
     """The word alone, with a margin for its soft edges."""
-    start, end = word_span(samples)
+    start, end = span(samples)
     margin = round(margin_s * RATE_HZ)
     return samples[max(start - margin, 0) : end + margin]
 
 
 def phrase(samples: Floats) -> Floats:
     """From the first audible sound to the last, with a little for their soft edges."""
-    hops = np.flatnonzero(audible(samples))
-    return samples[max(hops[0] - 4, 0) * HOP : (hops[-1] + 7) * HOP]
+    start, end = phrase_span(samples)
+    return samples[max(start - 4 * HOP, 0) : end + 6 * HOP]

@@ -1,4 +1,4 @@
-"""Synthetic voices: espeak-ng, Flite and Piper offline, and gTTS over the network."""
+"""Synthetic voices: espeak-ng, Flite, Festival, Piper and Kokoro offline, and gTTS online."""
 
 from __future__ import annotations
 
@@ -18,6 +18,7 @@ from typing import Any
 import numpy as np
 import soxr
 
+from voice_rl.audio import kokoro
 from voice_rl.audio.files import read_sound
 from voice_rl.audio.spectrum import RATE_HZ, Floats
 from voice_rl.errors import InputError
@@ -26,14 +27,14 @@ from voice_rl.settings import unknown
 from voice_rl.storage import cache_folder, write_atomically, writing
 
 GTTS_TIMEOUT_S = 10
-_PROGRAMS = {"espeak": "espeak-ng", "flite": "flite"}
+_PROGRAMS = {"espeak": "espeak-ng", "flite": "flite", "festival": "festival"}
 
 
 @dataclass(frozen=True)
 class Voice:
     """One speaker of one engine. Each take varies in pace and pitch, as a person's does."""
 
-    engine: str  # espeak, flite, piper or gtts
+    engine: str  # espeak, flite, festival, piper, kokoro or gtts
     name: str = ""
     language: str = "en"
 
@@ -44,10 +45,20 @@ class Voice:
         elif self.engine == "piper":
             importlib.import_module("piper")
             _piper_files(self.name)
+        elif self.engine == "kokoro":
+            kokoro.prepare()
 
     def say(self, text: str, rng: np.random.Generator) -> Floats:
-        engine = {"espeak": _espeak, "flite": _flite, "piper": _piper, "gtts": _gtts}[self.engine]
-        return engine(self, text, rng)
+        if self.engine == "kokoro":
+            return kokoro.say(text, self.name, self.language, rng)
+        engines = {
+            "espeak": _espeak,
+            "flite": _flite,
+            "festival": _festival,
+            "piper": _piper,
+            "gtts": _gtts,
+        }
+        return engines[self.engine](self, text, rng)
 
 
 def espeak_variants() -> list[str]:
@@ -97,6 +108,11 @@ def _flite(voice: Voice, text: str, rng: np.random.Generator) -> Floats:
     pitch = f"f0_shift={rng.uniform(0.8, 1.3):.2f}"
     style = ["--setf", stretch, "--setf", pitch]
     return _record(["flite", "-voice", voice.name, *style, "-f", "-", "-o"], text)
+
+
+def _festival(voice: Voice, text: str, rng: np.random.Generator) -> Floats:
+    stretch = f"(Parameter.set 'Duration_Stretch {rng.uniform(0.85, 1.25):.2f})"
+    return _record(["text2wave", "-eval", f"(voice_{voice.name})", "-eval", stretch, "-o"], text)
 
 
 def _piper_files(name: str) -> Path:

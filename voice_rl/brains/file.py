@@ -28,8 +28,10 @@ class Format:
     name: str
     version: int
 
-    def read(self, path: Path, decode: Callable[[dict[str, np.ndarray], Any], Decoded]) -> Decoded:
-        """`decode` takes the tensors and settings, and raises ValueError if they are unsound."""
+    def read(
+        self, path: Path, decode: Callable[[dict[str, np.ndarray], Any, int], Decoded]
+    ) -> Decoded:
+        """`decode` takes the tensors, settings and version. It raises ValueError if unsound."""
         if not path.is_file():
             raise InputError(f'There is no brain at "{path}". Give a file, or default.')
         if path.stat().st_size > LARGEST_BYTES:
@@ -44,7 +46,7 @@ class Format:
                 tensors = {key: file.get_tensor(key) for key in file.keys()}
             if not all(np.isfinite(x).all() for x in tensors.values()):
                 raise ValueError("some numbers are not finite")
-            return decode(tensors, json.loads(metadata["settings"]))
+            return decode(tensors, json.loads(metadata["settings"]), int(metadata["version"]))
         except OSError as error:
             raise InputError(f'Cannot read the brain "{path}": {error}.') from error
         except _DAMAGE as error:

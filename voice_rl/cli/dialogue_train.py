@@ -25,7 +25,7 @@ def main(arguments: Namespace) -> Results:
         from voice_rl.dialogue.world.training_world import TrainingWorld
 
         world = TrainingWorld(things, arguments.speech, arguments.lang, arguments.seed)
-        augmentation, _ = read_backgrounds(arguments)
+        augmentation = read_backgrounds(arguments).augmentation()
         trainer = Trainer(world, arguments.seed)
         agent, dialogues = trainer.train(augmentation, arguments.dialogues or DIALOGUES)
         brain_file.write_or_rescue(DialogueBrain(agent, world.split.record).save)

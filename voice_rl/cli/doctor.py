@@ -71,5 +71,5 @@ def _ros(_: Namespace) -> str:
 
 def _brain(arguments: Namespace) -> str:
     brain = Listener(Brain.load(arguments.brain)).brain
-    trained = "a trained actor" if brain.has("actor") else "no actor"
+    trained = "a trained actor" if brain.has("judge") or brain.has("actor") else "no actor"
     return f"{arguments.brain} has {trained} and {len(brain.tries)} taught tries."

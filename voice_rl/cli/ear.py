@@ -28,7 +28,9 @@ def main(arguments: Namespace) -> Results:
 
         torch.set_num_threads(max(torch.get_num_threads() - 1, 1))  # One core makes examples.
         sources = [[sound for x in source for sound in read_folder(x)] for source in folders]
-        ear = distil(sources, read_backgrounds(arguments)[0], arguments.updates, checkpoint)
+        ear = distil(
+            sources, read_backgrounds(arguments).augmentation(), arguments.updates, checkpoint
+        )
         out.write_or_rescue(Brain(weights_of(ear, "ear")).save)
     cpu_s = round(time.process_time(), 1)
     yield {"cpu_s": cpu_s}, f"Wrote {arguments.out} after {cpu_s:.0f} s of CPU."

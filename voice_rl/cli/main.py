@@ -9,7 +9,7 @@ import math
 import os
 import sys
 from collections.abc import Callable, Sequence
-from typing import NoReturn
+from typing import Any, NoReturn
 
 from voice_rl import __version__
 from voice_rl.errors import InputError, naming_extras
@@ -42,6 +42,9 @@ def _parser() -> argparse.ArgumentParser:
 
     groups = {"": commands}
 
+    def repeated(purpose: str) -> dict[str, Any]:
+        return {"action": "append", "default": [], "help": f"{purpose}; may be repeated"}
+
     def group(name: str, purpose: str) -> None:
         parent = commands.add_parser(name, help=purpose, description=purpose)
         groups[name] = parent.add_subparsers(required=True, metavar="COMMAND")
@@ -65,15 +68,9 @@ def _parser() -> argparse.ArgumentParser:
         if "seed" in shared:
             add("--seed", type=_at_least(0), default=0, help="makes the run repeatable")
         if "talk" in shared:
-            add(
-                "--talk",
-                type=user_path,
-                action="append",
-                default=[],
-                help="speech to ignore; may be repeated",
-            )
+            add("--talk", type=user_path, **repeated("speech to ignore"))
         if "backgrounds" in shared:
-            add("--noise", type=user_path, help="a folder of background sounds")
+            add("--noise", type=user_path, **repeated("a folder of background sounds"))
             add("--rooms", type=user_path, help="a folder of impulse responses")
         add("--json", action="store_true", help="print only JSON on standard output")
         return add
@@ -119,17 +116,14 @@ def _parser() -> argparse.ArgumentParser:
         "backgrounds",
     )
     add("folder", type=user_path, metavar="DIR", help="recordings, as DIR/<word>/<name>")
-    add(
-        "--also",
-        type=user_path,
-        metavar="DIR",
-        help="further recordings, heard a third of the time",
-    )
-    add("--ear", default="default", metavar="BRAIN", help="the brain whose ear to use")
+    add("--also", type=user_path, metavar="DIR", **repeated("further words, to obey or ignore"))
+    add("--from-whisper", action="store_true", help="tune a new encoder, which takes many turns")
+    add("--leave-out", action="store_true", help="keep a twelfth of the speakers, for validation")
+    add("--ear", default="default", metavar="BRAIN", help="the brain whose ear and encoder to use")
     add(
         "--turns",
         type=_at_least(1),
-        default=40_000,
+        default=20_000,
         help="how long to learn (default: %(default)s)",
     )
 
@@ -143,7 +137,12 @@ def _parser() -> argparse.ArgumentParser:
     )
 
     add = command("voices", "Synthesize recordings.")
-    add("kind", choices=["guide", "training"], help="a few voices for the guide, or many")
+    add("kind", choices=["guide", "training", "testing"], help="whose voices and lines")
+    add("--out", type=user_path, required=True, metavar="DIR")
+
+    add = command("cut", "Cut English talk into words, for training.")
+    add("transcripts", type=user_path, metavar="TSV", help="a path and its words on each line")
+    add("folders", nargs="+", type=user_path, metavar="DIR", help="the recordings to cut")
     add("--out", type=user_path, required=True, metavar="DIR")
 
     group("dialogue", "Talk about what a camera sees.")

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import time
 from collections.abc import Callable, Iterator
 from itertools import count
 from typing import Any
@@ -11,6 +12,7 @@ from rich.table import Table
 from rich.text import Text
 
 from voice_rl.cli import terminal
+from voice_rl.navigation.outcomes import Outcome
 from voice_rl.navigation.world.picture import cells
 from voice_rl.nodes.graphs import Graph
 from voice_rl.nodes.running import RunningGraph
@@ -53,8 +55,11 @@ def _view(running: RunningGraph, graph: Graph) -> Table:
 
 
 def _steering(nodes: dict[str, Any]) -> tuple[list[Text], list[str]]:
-    last, referee = nodes["policy"].pilot.last_command, getattr(nodes.get("sim"), "referee", None)
-    lines = [f"Command  {last.action.name + ' (a guess)' * last.guess if last else 'none yet'}"]
+    outcomes, referee = nodes["policy"].pilot.outcomes, getattr(nodes.get("sim"), "referee", None)
+    lines = [
+        f"Speech   {outcomes.latest(time.monotonic())[1]}",
+        f"Command  {outcomes.details[Outcome.OBEYED] or 'none yet'}",
+    ]
     if referee:
         lines.append(f"Goals    {referee.goals} of {referee.episodes}")
     arena = [terminal.pixels(cells(referee, 36))] if referee else []

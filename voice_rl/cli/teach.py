@@ -15,7 +15,7 @@ from voice_rl.cli import Results
 from voice_rl.errors import InputError
 from voice_rl.navigation.brain import Brain
 from voice_rl.navigation.listener import Listener
-from voice_rl.navigation.world.recordings import ENGLISH, parse_words, read_clip, word_folders
+from voice_rl.navigation.world.recordings import basic_meaning, parse_words, read_clip, word_folders
 from voice_rl.navigation.world.scripted_teacher import Phrase, ScriptedTeacher
 from voice_rl.progress import track
 from voice_rl.storage import holds_something
@@ -74,13 +74,14 @@ def _by_script(
 
 def _recorded(arguments: Namespace, actions: list[str]) -> dict[str, Phrase]:
     listed = parse_words(arguments.words, actions) if arguments.words else None
-    meanings, rng = listed or ENGLISH, np.random.default_rng(arguments.seed)
+    folders, rng = word_folders(arguments.teacher, listed), np.random.default_rng(arguments.seed)
+    meanings = listed or {word: name for word in folders if (name := basic_meaning(word))}
     needed = max(arguments.utterances or 0, _MOST_ROUNDS)
     return {
         word: Phrase(
             meanings[word], [read_clip(paths[i]) for i in rng.permutation(len(paths))[:needed]]
         )
-        for word, paths in word_folders(arguments.teacher, listed).items()
+        for word, paths in folders.items()
         if word in meanings
     }
 

@@ -4,8 +4,10 @@ from __future__ import annotations
 
 import contextlib
 from argparse import Namespace
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from itertools import chain
 from pathlib import Path
+from typing import NamedTuple
 
 from voice_rl.audio.augmentation import Augmentation
 from voice_rl.audio.files import read_folder
@@ -14,11 +16,19 @@ from voice_rl.brains.output import Output
 from voice_rl.navigation.training.checkpoint_file import is_checkpoint
 
 
-def read_backgrounds(arguments: Namespace) -> tuple[Augmentation, list[list[Floats]]]:
-    """The augmentation, and each folder of talk. The first of those is also a background."""
-    talk = [read_folder(folder) for folder in getattr(arguments, "talk", ())]
-    noise, rooms = (read_folder(x) if x else [] for x in (arguments.noise, arguments.rooms))
-    return Augmentation(noise, rooms, talk[0] if talk else []), talk
+class Backgrounds(NamedTuple):
+    noise: list[Floats]
+    rooms: list[Floats]
+    talk: list[list[Floats]]  # of each folder
+
+    def augmentation(self) -> Augmentation:
+        return Augmentation(self.noise, self.rooms, list(chain(*self.talk)))
+
+
+def read_backgrounds(arguments: Namespace, wanted: Callable[[Path], bool] = bool) -> Backgrounds:
+    talk = [read_folder(folder, wanted) for folder in getattr(arguments, "talk", ())]
+    noise = [sound for folder in arguments.noise for sound in read_folder(folder, wanted)]
+    return Backgrounds(noise, read_folder(arguments.rooms) if arguments.rooms else [], talk)
 
 
 @contextlib.contextmanager

@@ -6,13 +6,15 @@ from argparse import Namespace
 from concurrent.futures import ProcessPoolExecutor
 from functools import partial
 
-from voice_rl.audio.voice_sets import Line, guide_lines, training_lines
 from voice_rl.cli import Results
+from voice_rl.navigation.world.voice_sets import Line, guide_lines, testing_lines, training_lines
 from voice_rl.progress import track
 
 
 def main(arguments: Namespace) -> Results:
-    lines = guide_lines() if arguments.kind == "guide" else training_lines()
+    lines = {"guide": guide_lines, "training": training_lines, "testing": testing_lines}[
+        arguments.kind
+    ]()
     for voice in {line.voice for line in lines}:
         voice.prepare()
     with ProcessPoolExecutor() as pool:

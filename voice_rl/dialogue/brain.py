@@ -55,7 +55,7 @@ class DialogueBrain:
         FORMAT.write(path, tensors, {"familiar": agent.familiar, "taught": agent.taught, **record})
 
 
-def _decode(tensors: dict[str, np.ndarray], settings: Any) -> DialogueBrain:
+def _decode(tensors: dict[str, np.ndarray], settings: Any, version: int) -> DialogueBrain:
     def take(name: str, *shape: int | range, below: int = 0, least: int = 0) -> np.ndarray:
         """Floats, or with `below` whole numbers."""
         x = tensors.pop(name)

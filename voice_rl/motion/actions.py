@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
@@ -13,12 +14,26 @@ MOST_ACTIONS = 32
 
 @dataclass(frozen=True)
 class Move:
-    """A joystick position: +y is up or forward, +x is right. It lasts `holds` usual times."""
+    """A joystick position: +y is up or forward, +x is right.
+
+    It goes on for `metres` or `degrees` if it has either, and else for `holds` usual times.
+    """
 
     name: str
     x: float
     y: float
     holds: float = 1.0
+    metres: float | None = None
+    degrees: float | None = None
+
+    @property
+    def measured(self) -> bool:
+        return self.metres is not None or self.degrees is not None
+
+    @property
+    def bare(self) -> Move:
+        """As its direction's word alone would give it."""
+        return Move(self.name, self.x, self.y)
 
 
 @dataclass(frozen=True)
@@ -26,7 +41,16 @@ class Stop:
     name: str = "stop"
 
 
-Action = Move | Stop
+@dataclass(frozen=True)
+class Pace:
+    """Changes the speed by one notch, and moves nothing."""
+
+    name: str
+    notches: int
+
+
+Action = Move | Stop | Pace
+Plan = tuple[Action, ...]  # what one utterance asks for, in order; empty if nothing
 
 DIRECTIONS = (
     Move("up", 0.0, 1.0),
@@ -35,7 +59,12 @@ DIRECTIONS = (
     Move("right", 1.0, 0.0),
 )
 STOP = Stop()
-BASIC: tuple[Action, ...] = (*DIRECTIONS, STOP)  # The actor's choices, in the order of its outputs.
+FASTER, SLOWER = Pace("faster", 1), Pace("slower", -1)
+BASIC: tuple[Action, ...] = (*DIRECTIONS, STOP)  # What any word can be taught to mean.
+ENDLESS = math.inf  # holds
+MOST_STEPS = 3  # in a plan
+METRES = (0.5, *map(float, range(1, 11)))
+DEGREES = (30.0, 45.0, 90.0, 180.0)
 _RANGES = {"x": (-1, 1), "y": (-1, 1), "holds": (0.1, 10)}
 
 

@@ -54,19 +54,23 @@ class Interlock:
         """A word begun before now moves nothing."""
         self._allowed_from_s = now_s + WARY_S
 
-    def admit_move(self, now_s: float) -> bool:
-        """Whether a move may begin now. If so, it is taken to have begun."""
-        admitted = self.listening and now_s >= self._allowed_from_s and self._may_move()
-        if admitted:
-            self._given_to = self._bases()
-        return admitted
+    def objection(self, now_s: float) -> str:
+        """Why no move may begin now. Empty if one may."""
+        if not self.listening:
+            return "the emergency stop is latched" if self.latched else "voice control is disabled"
+        if now_s < self._allowed_from_s:
+            return "the start of what was said may have been missed"
+        return "" if self._may_move() else "the base, the watchdog or the clock is missing"
+
+    def set_off(self) -> None:
+        self._given_to = self._bases()
 
     def reason_to_stop(self, now_s: float, duration_s: float) -> str:
         """Why the move under way, which is to last this long, must end. Empty if it may go on."""
         if self.is_deaf(now_s):
             return "no sound arrived"
         if self._muted_frames >= MUTED_FRAMES and duration_s > BRIEF_S:
-            return "the microphone was muted"
+            return "the microphone was muted, or has a noise gate"
         if self._bases() != self._given_to:
             return "a base came or went"
         return "" if self._may_move() else "the base, the watchdog or the clock was lost"

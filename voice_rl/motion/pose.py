@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from typing import NamedTuple
 
-from voice_rl.motion.drive import Velocity
+from voice_rl.motion.velocity import Velocity
 
 
 class Pose(NamedTuple):

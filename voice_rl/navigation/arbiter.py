@@ -6,21 +6,26 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from voice_rl.audio.spectrum import STEP_S, Floats
-from voice_rl.motion.actions import STOP, Action, Move
+from voice_rl.motion.actions import DIRECTIONS, ENDLESS, STOP, Action, Move, Pace
+from voice_rl.navigation.actor import WAITING, Proposal
 from voice_rl.perception.utterances import Utterances
 from voice_rl.teaching.memory import Recall, TaughtMemory
 
 _SAME_WORD_STEPS = 10  # The actor may answer a word this long after it was seen to end.
+_GRACE_STEPS = 4  # The memory waits this long for an actor that is about to answer.
 
 
 @dataclass(frozen=True)
 class Command:
-    """An action that the policy chose, `time_s` into the stream."""
+    """An action that the policy chose, `time_s` into the stream. A sequence has one a step."""
 
     time_s: float
     action: Action
     guess: bool = False  # tried to find out what a word means; only ever while learning
     recall: Recall | None = field(default=None, compare=False, repr=False)
+    follows: bool = False  # It waits for the step before it to be done.
+    amends: bool = False  # It gives the amount of the command before, which came after a pause.
+    taught: bool = field(default=False, compare=False)  # by the taught memory, which was sure
 
     @property
     def name(self) -> str:
@@ -33,6 +38,34 @@ class Command:
     @property
     def y(self) -> float:
         return self.action.y if isinstance(self.action, Move) else 0.0
+
+    @property
+    def metres(self) -> float | None:
+        return self.action.metres if isinstance(self.action, Move) else None
+
+    @property
+    def degrees(self) -> float | None:
+        return self.action.degrees if isinstance(self.action, Move) else None
+
+    @property
+    def holds(self) -> float | None:
+        """How many usual steps a move lasts, if it has no distance or angle."""
+        move = self.action
+        return move.holds if isinstance(move, Move) and not move.measured else None
+
+    @property
+    def has_amount(self) -> bool:
+        move = self.action
+        return isinstance(move, Move) and move.bare in DIRECTIONS and move != move.bare
+
+    @property
+    def text(self) -> str:
+        amount = ""
+        if self.metres or self.degrees:
+            amount = f" {self.metres:g} m" if self.metres else f" {self.degrees:g}°"
+        elif self.has_amount:
+            amount = " until told" if self.holds == ENDLESS else " a bit"
+        return self.name + amount + " (a guess)" * self.guess
 
 
 class Arbiter:
@@ -48,29 +81,49 @@ class Arbiter:
         self._recall: Recall | None = None  # of the word that has just ended
         self._ended_at = 0
         self._answer: Action | None = None  # what that word, or the one being said, has led to
+        self._is_open = False  # whether the memory has yet to answer that word
+        self._is_passed = False  # whether the last commands were just what the actor proposed
 
-    def step(
-        self, step: int, proposal: Action | None, features: Floats, speech: float
-    ) -> Command | None:
+    def step(self, step: int, proposal: Proposal, features: Floats, speech: float) -> list[Command]:
         time_s = round(step * STEP_S, 2)
         if not (self._learning or self._memory.tries):
-            return Command(time_s, proposal) if proposal else None
-        just_ended = self._follow_word(step, proposal, features, speech)
+            return _commands(time_s, proposal, None)
+        if (proposal.follows or proposal.amends) and not self._is_passed:
+            proposal = WAITING  # The rest of a sentence is nothing without its start.
+        commands = self._settle(step, time_s, proposal, features, speech)
+        if proposal.plan or commands:
+            self._is_passed = tuple(command.action for command in commands) == proposal.plan
+        return commands
+
+    def _settle(
+        self, step: int, time_s: float, proposal: Proposal, features: Floats, speech: float
+    ) -> list[Command]:
+        first = proposal.plan[0] if proposal.plan else None
+        just_ended = self._follow_word(step, first, features, speech)
         recall = self._recall
 
-        if proposal and (recall is None or proposal == STOP):
-            repeated = recall is not None and self._answer == STOP
-            self._answer = proposal
-            return None if repeated else Command(time_s, proposal, recall=recall)
+        if first and (recall is None or first == STOP or proposal.follows or proposal.amends):
+            repeated = recall is not None and first == self._answer == STOP
+            self._answer = first
+            return [] if repeated else _commands(time_s, proposal, recall)
         if just_ended and self._answer == STOP and self._learning:
-            return Command(time_s, STOP, recall=recall)  # again, now with a word to reward
-        if recall is None or self._answer or not (proposal or just_ended):
-            return None
+            return [Command(time_s, STOP, recall=recall)]  # again, now with a word to reward
+        may_wait = proposal.attending and step < self._ended_at + _GRACE_STEPS
+        if recall is None or self._answer or not (first or (self._is_open and not may_wait)):
+            return []
+        self._is_open = False
+        # A pace is no action that can be taught, so it stands wherever the memory knows no better.
+        proposed = first.name if isinstance(first, Move) else None
         name, guess = self._memory.choose(
-            recall, proposal.name if proposal else None, self._learning
+            recall, proposed, self._learning and not isinstance(first, Pace)
         )
+        if first and name == proposed and not guess:
+            self._answer = first
+            return _commands(time_s, proposal, recall)
         self._answer = self._actions[name] if name else None
-        return Command(time_s, self._answer, guess, recall) if self._answer else None
+        return (
+            [Command(time_s, self._answer, guess, recall, taught=not guess)] if self._answer else []
+        )
 
     def _follow_word(
         self, step: int, proposal: Action | None, features: Floats, speech: float
@@ -81,8 +134,26 @@ class Arbiter:
         began = utterances.speaking and not was_speaking
         if began or (self._recall and step > self._ended_at + _SAME_WORD_STEPS):
             self._recall = self._answer = None
-        if isinstance(proposal, Move) and utterances.speaking:
+        if proposal not in (None, STOP) and utterances.speaking:
             utterance = utterances.end()  # The actor has heard that the word is over.
         if utterance is not None:
-            self._recall, self._ended_at = self._memory.recall(utterance), step
+            self._recall, self._ended_at, self._is_open = self._memory.recall(utterance), step, True
         return utterance is not None
+
+
+def _commands(time_s: float, proposal: Proposal, recall: Recall | None) -> list[Command]:
+    """The memory holds one action for a whole utterance, so no other answer can be rewarded."""
+    plan = proposal.plan
+    if len(plan) != 1 or isinstance(plan[0], Pace) or proposal.follows or proposal.amends:
+        recall = None
+    return [
+        Command(
+            time_s,
+            action,
+            False,
+            recall,
+            proposal.follows or index > 0,
+            proposal.amends and not index,
+        )
+        for index, action in enumerate(plan)
+    ]

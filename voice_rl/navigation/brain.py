@@ -11,8 +11,9 @@ import numpy as np
 
 from voice_rl.brains.file import Format
 from voice_rl.errors import InputError
-from voice_rl.motion.actions import BASIC, MOST_ACTIONS, Action, action_table, parse_actions
-from voice_rl.navigation.trigger import WINDOW
+from voice_rl.motion.actions import BASIC, MOST_ACTIONS, STOP, Action, action_table, parse_actions
+from voice_rl.navigation import migration
+from voice_rl.navigation.sizes import KINDS, LOOK_THRESHOLD, ONE_STAGE_WINDOW
 from voice_rl.perception.frozen import weight_shapes
 from voice_rl.perception.sizes import FEATURES
 from voice_rl.perception.utterances import LONGEST_STEPS
@@ -20,10 +21,12 @@ from voice_rl.settings import read_yaml
 from voice_rl.storage import BUNDLED, user_path
 from voice_rl.teaching.memory import IGNORE, MOST_TRIES, Try
 
-FORMAT = Format("voice_rl.brain", 1)
+FORMAT = Format("voice_rl.brain", 2)
 SHIPPED = BUNDLED / "default.safetensors"
 # Above one half, a stop that is as likely as not goes unheard. Near zero, any sound is a command.
-_THRESHOLDS = {"move_threshold": (0.25, 0.99), "stop_threshold": (0.01, 0.5)}
+_THRESHOLDS = {"move_threshold": (0.25, 0.999), "stop_threshold": (0.01, 0.5)}
+# The networks that a brain may have. `actor` is format 1's, which has one stage.
+_PARTS = (("ear",), ("ear", "reflex", "judge"), ("ear", "actor"))
 
 
 @dataclass
@@ -31,8 +34,8 @@ class Brain:
     """The ear's weights, those of the actor and critic if it has them, and what was taught."""
 
     weights: dict[str, np.ndarray]
-    move_threshold: float = 0.55
-    stop_threshold: float = 0.12  # A missed stop costs more than a needless one.
+    move_threshold: float = 0.8
+    stop_threshold: float = 0.3  # A missed stop costs more than a needless one.
     further_actions: tuple[Action, ...] = ()
     tries: list[Try] = field(default_factory=list)
 
@@ -85,22 +88,19 @@ class Brain:
         FORMAT.write(path, tensors, settings)
 
 
-def _decode(tensors: dict[str, np.ndarray], settings: Any, source: str) -> Brain:
+def _decode(tensors: dict[str, np.ndarray], settings: Any, version: int, source: str) -> Brain:
     features, steps, rewards = (
         tensors.pop(f"taught.{x}") for x in ("features", "steps", "rewards")
     )
-    brain = Brain(
-        tensors,
-        float(settings["move_threshold"]),
-        float(settings["stop_threshold"]),
-        parse_actions(settings["actions"], source),
-    )
-    parts = tuple(part for part in ("actor", "critic") if brain.has(part))
-    expected = {k: x for k, x in weight_shapes().items() if k.startswith(("ear", *parts))}
-    if {key: list(x.shape) for key, x in tensors.items()} != expected:
-        raise ValueError("its networks have other sizes")
-    if any(x.dtype not in (np.float16, np.float32) for x in tensors.values()):
-        raise ValueError("its weights are not 16- or 32-bit floats")
+    thresholds = float(settings["move_threshold"]), float(settings["stop_threshold"])
+    if version == 1 and migration.was_shipped(tensors, thresholds):
+        brain = Brain.load()
+    else:
+        brain = Brain(
+            migration.with_wider_critic(tensors) if version == 1 else tensors, *thresholds
+        )
+    brain.further_actions = parse_actions(settings["actions"], source)
+    _check_networks(brain)
     _check_that_it_can_stop(brain)
     if (
         len(steps) > MOST_TRIES
@@ -116,17 +116,42 @@ def _decode(tensors: dict[str, np.ndarray], settings: Any, source: str) -> Brain
     return brain
 
 
+def _check_networks(brain: Brain) -> None:
+    weights, critic = brain.weights, ("critic",) * brain.has("critic")
+    if {key: list(x.shape) for key, x in weights.items()} not in [
+        {key: x for key, x in weight_shapes().items() if key.startswith(parts + critic)}
+        for parts in _PARTS
+    ]:
+        raise ValueError("its networks have other sizes")
+    for key, x in weights.items():
+        if key.endswith(".weight") and key.replace("weight", "scale") in weights:
+            if x.dtype != np.int8:
+                raise ValueError("its scaled weights are not bytes")
+        elif x.dtype not in (np.float16, np.float32):
+            raise ValueError("its weights are not 16- or 32-bit floats")
+        elif x.dtype == np.float32 and np.abs(x).max() > np.finfo(np.float16).max:
+            raise ValueError("its weights are large enough to overflow")
+
+
 def _check_that_it_can_stop(brain: Brain) -> None:
     for name, (least, most) in _THRESHOLDS.items():
         if not least <= (value := getattr(brain, name)) <= most:
             raise ValueError(f"its {name} is {value:g}, outside {least} to {most}")
-    if any(np.abs(x).max() > np.finfo(np.float16).max for x in brain.weights.values()):
-        raise ValueError("its weights are large enough to overflow")
-    if brain.has("actor"):
-        weight, bias = (
-            brain.weights[f"actor.choice.{x}"].astype(float) for x in ("weight", "bias")
-        )
-        # The actor's memory gives numbers within ±1, which bounds how far stop can lead the rest.
-        lead = bias[-1] - bias + np.abs(weight[-1] - weight).sum(1)
-        if WINDOW * np.exp(lead.min()) < brain.stop_threshold:
-            raise ValueError("no sound could make its actor stop")
+    if brain.has("judge"):
+        looks = _likeliest(brain, "reflex.choice", slice(1, None)) >= LOOK_THRESHOLD
+        stop = slice(KINDS.index(STOP), KINDS.index(STOP) + 1)
+        can_stop = looks and _likeliest(brain, "judge.kind.2", stop) >= brain.stop_threshold
+    elif brain.has("actor"):
+        likeliest = _likeliest(brain, "actor.choice", slice(-1, None))
+        can_stop = ONE_STAGE_WINDOW * likeliest >= brain.stop_threshold
+    else:
+        return
+    if not can_stop:
+        raise ValueError("no sound could make its actor stop")
+
+
+def _likeliest(brain: Brain, layer: str, outputs: slice) -> float:
+    """How likely a last layer can make one of these outputs, given inputs within ±1."""
+    weight, bias = (brain.weights[f"{layer}.{x}"].astype(float) for x in ("weight", "bias"))
+    lead = bias[outputs, None] - bias + np.abs(weight[outputs, None] - weight).sum(2)
+    return float(np.exp(lead.min(1).max()))

@@ -9,8 +9,9 @@ import gymnasium
 import numpy as np
 
 from voice_rl.audio.spectrum import BANDS, FRAMES_PER_STEP, STEP_S, Floats, SpectrumStream
-from voice_rl.motion.actions import BASIC
-from voice_rl.motion.drive import STILL, Drive
+from voice_rl.motion.actions import BASIC, DIRECTIONS
+from voice_rl.motion.drive import Drive
+from voice_rl.motion.velocity import STILL
 from voice_rl.navigation.world import body
 from voice_rl.navigation.world.guide import Guide
 from voice_rl.navigation.world.picture import picture
@@ -22,8 +23,9 @@ class ArenaEnv(gymnasium.Env[Floats, np.int64]):
 
     Observation: the next 40 ms of sound, as 4 frames of 80 log-mel bands.
     Action: 0 issues no command; 1 to 5 are up, down, left, right and stop. A move takes 12 steps.
-    Reward: when the robot is at rest after a word, +0.05 for obeying, -1 for doing nothing and -2
-        for a wrong or unasked move, plus 1 at the goal.
+    Reward: when the robot is at rest after a word, 1 at the goal, and for conduct +0.05 for
+        answering with any move, -1 for doing nothing and -2 for an unasked move. With `teacher`,
+        the default, a move another way than was asked counts as unasked.
     End: terminated at the goal, truncated after 30 words.
     Info: `offset` of the goal, to the right and ahead. It is for a critic, never for an actor.
     """
@@ -31,8 +33,13 @@ class ArenaEnv(gymnasium.Env[Floats, np.int64]):
     metadata = {"render_modes": ["rgb_array"], "render_fps": round(1 / STEP_S)}  # noqa: RUF012
 
     def __init__(
-        self, voice: str | Path = "guide", words: str = "", render_mode: str | None = None
+        self,
+        voice: str | Path = "guide",
+        words: str = "",
+        render_mode: str | None = None,
+        teacher: bool = True,
     ) -> None:
+        self._teacher = teacher
         self.observation_space = gymnasium.spaces.Box(-10.1, 5.0, (FRAMES_PER_STEP, BANDS))
         self.action_space = gymnasium.spaces.Discrete(1 + len(BASIC))
         self.render_mode = render_mode
@@ -49,11 +56,14 @@ class ArenaEnv(gymnasium.Env[Floats, np.int64]):
 
     def step(self, action: np.int64) -> tuple[Floats, float, bool, bool, dict[str, Any]]:
         referee = self._referee
-        if action:
-            self._drive.start(BASIC[action - 1], self._time_s)
+        if action > len(DIRECTIONS):
+            self._drive.stop()
+        elif action:
+            self._drive.start([DIRECTIONS[action - 1]], self._time_s)
         velocity = self._drive.velocity(self._time_s) or STILL
         self._time_s += STEP_S
-        reward = referee.step(body.moved(referee.pose, velocity, STEP_S)) or 0.0
+        turn = referee.step(body.moved(referee.pose, velocity, STEP_S))
+        reward = float(turn.feedback if self._teacher else turn.reward) if turn else 0.0
         observation, info = self._observe()
         return observation, reward, referee.goals > 0, referee.episodes > referee.goals, info
 

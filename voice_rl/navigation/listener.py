@@ -6,10 +6,12 @@ import numpy as np
 
 from voice_rl.audio.spectrum import STEP_S, Floats, SpectrumStream
 from voice_rl.errors import InputError
+from voice_rl.motion.actions import Stop
+from voice_rl.navigation.actor import WAITING, Actor
 from voice_rl.navigation.arbiter import Arbiter, Command
 from voice_rl.navigation.brain import Brain
-from voice_rl.navigation.runtime import Actor
-from voice_rl.navigation.trigger import Trigger
+from voice_rl.navigation.one_stage import OneStageActor
+from voice_rl.navigation.unanswered import Unanswered
 from voice_rl.perception.ear import Ear
 from voice_rl.perception.quiet import QuietFilter
 from voice_rl.perception.steps import StepBuffer
@@ -29,7 +31,17 @@ class Listener:
         self.brain, self._learning = brain, learning
         self.memory = TaughtMemory(brain.tries, [action.name for action in brain.actions])
         self._ear = Ear(brain.weights)
-        self._actor = Actor(brain) if brain.has("actor") else None
+        self._actor = (
+            Actor(brain)
+            if brain.has("judge")
+            else OneStageActor(brain)
+            if brain.has("actor")
+            else None
+        )
+        self.sure_stops = (
+            0  # A stop is issued at the first doubt, and counted here once it is sure.
+        )
+        self.not_understood = 0  # utterances that led to no command
         self.reset()
 
     @property
@@ -43,7 +55,7 @@ class Listener:
         if self._actor:
             self._actor.reset()
         self._spectrum, self._buffer, self._quiet = SpectrumStream(), StepBuffer(), QuietFilter()
-        self._trigger = Trigger(self.brain.move_threshold, self.brain.stop_threshold)
+        self._unanswered = Unanswered()
         self._arbiter = Arbiter(self.memory, self.brain.actions, self._learning)
 
     def hear(self, samples: Floats) -> list[Command]:
@@ -61,10 +73,14 @@ class Listener:
         commands = []
         for start in range(0, len(steps), _STEPS_AT_ONCE):
             numbers, rows = zip(*steps[start : start + _STEPS_AT_ONCE], strict=True)
-            stream, features, speech = self._ear.feed(np.concatenate(rows))
-            choices = self._actor.feed(stream).tolist() if self._actor else None
-            for index, number in enumerate(numbers):
-                proposal = self._trigger.step(choices[index]) if choices else None
-                if command := self._arbiter.step(number, proposal, features[index], speech[index]):
-                    commands.append(command)
+            heard = self._ear.feed(np.concatenate(rows))
+            proposals = self._actor.feed(rows, heard) if self._actor else [WAITING] * len(rows)
+            for number, proposal, features, speech in zip(
+                numbers, proposals, heard.features, heard.speech.tolist(), strict=True
+            ):
+                issued = self._arbiter.step(number, proposal, features, speech)
+                is_taught_stop = any(isinstance(x.action, Stop) and x.taught for x in issued)
+                self.sure_stops += proposal.sure_stop or is_taught_stop
+                self.not_understood += self._unanswered.step(speech, bool(issued))
+                commands += issued
         return commands

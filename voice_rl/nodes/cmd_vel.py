@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from geometry_msgs.msg import Twist, TwistStamped
 
-from voice_rl.motion.drive import STILL, Velocity
+from voice_rl.motion.velocity import STILL, Velocity
 from voice_rl.nodes.base import VoiceNode
 from voice_rl.nodes.messages import PUBLISH, from_velocity
 from voice_rl.nodes.survey import KINDS, Survey

@@ -22,6 +22,7 @@ class Report:
     error: str = ""
     warning: str = ""
     values: dict[str, object] = field(default_factory=dict)
+    message: str = "OK"  # when there is no trouble
 
 
 class Diagnostics:
@@ -58,7 +59,7 @@ class Diagnostics:
         return status(
             level=status.ERROR if report.error else status.WARN if report.warning else status.OK,
             name=f"{self._node.get_fully_qualified_name()[1:]}: {report.name}",
-            message=report.error or report.warning or "OK",
+            message=report.error or report.warning or report.message,
             hardware_id="voice_rl",
             values=[KeyValue(key=key, value=str(value)) for key, value in report.values.items()],
         )

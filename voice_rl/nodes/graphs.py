@@ -115,6 +115,7 @@ def describe(name: str, given: Mapping[str, str], within: str = "/") -> Graph:
         _require_one_camera(values, names)
     else:
         chosen["watchdog"] = values.get("watchdog", name != "nav_sim")
+        chosen["phrases"] = values.get("phrases", name == "nav_sim" and not values.get("learn"))
         names += ["policy", *["sim"] * _is_simulated(name, values)]
         names += ["watchdog"] * chosen["watchdog"]
     nodes = [_node(node, by_node[node] | chosen) for node in names]

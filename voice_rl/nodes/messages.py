@@ -16,8 +16,8 @@ from std_msgs.msg import Int16MultiArray, MultiArrayDimension
 
 from voice_rl.audio.spectrum import BANDS, RATE_HZ, Floats, to_int16
 from voice_rl.errors import InputError
-from voice_rl.motion.drive import Velocity
 from voice_rl.motion.pose import Pose
+from voice_rl.motion.velocity import Velocity
 
 # Reliable publishers and best-effort subscribers each work with either kind of partner.
 PUBLISH = QoSProfile(depth=8)

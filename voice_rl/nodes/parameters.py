@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-from voice_rl.motion.drive import Limits
+from voice_rl.motion.limits import Limits
 from voice_rl.settings import setting
 
 
@@ -63,6 +63,7 @@ class PolicyParameters(BrainParameters, ScaleParameters, BaseParameters, Limits)
 @dataclass(frozen=True)
 class SimParameters(GuideParameters, ScaleParameters, TwistParameters):
     words: str = setting("", "What the guide's folders mean, like avanti=up,indietro=down")
+    phrases: bool = setting(False, "The guide also says how far; nav_sim sets it unless learning")
     pose: str = setting(
         "simulated",
         "Simulate a robot, or referee one that publishes odom or turtle1/pose",

@@ -8,22 +8,25 @@ from typing import Any
 
 import numpy as np
 from sensor_msgs.msg import Image
+from std_msgs.msg import String
 from std_srvs.srv import SetBool
 
 from voice_rl.errors import InputError
-from voice_rl.motion.actions import Stop
-from voice_rl.motion.drive import PUBLISH_HZ, STILL, ZEROS
+from voice_rl.motion.drive import ZEROS
 from voice_rl.motion.interlock import Interlock
+from voice_rl.motion.velocity import PUBLISH_HZ, STILL
 from voice_rl.navigation.brain import Brain
 from voice_rl.navigation.listener import Listener
+from voice_rl.navigation.outcomes import Outcome
 from voice_rl.navigation.pilot import Pilot
 from voice_rl.nodes.clock import RobotClock
 from voice_rl.nodes.cmd_vel import SURVEY_S, CmdVel
 from voice_rl.nodes.diagnostics import STEADY, Report
 from voice_rl.nodes.emergency_stop import EmergencyStop
 from voice_rl.nodes.learning import LearningNode
-from voice_rl.nodes.messages import age_s, to_frames
+from voice_rl.nodes.messages import PUBLISH, age_s, to_frames
 from voice_rl.nodes.nav2 import Nav2
+from voice_rl.nodes.sensors import Sensors
 from voice_rl.nodes.sound_topics import SoundSubscription
 from voice_rl.nodes.value import ValuePublisher
 from voice_rl.nodes.watchdog import WatchdogLink
@@ -53,8 +56,10 @@ class PolicyNode(LearningNode):
             self._time.now_s,
         )
         self.pilot.switch(time.monotonic(), latched=self._emergency_stop.latched)
+        self._sensors = Sensors(self, self.pilot.drive, self._time)
         self._driving = self.create_timer(1 / PUBLISH_HZ, self._drive, clock=STEADY)
         self.create_timer(SURVEY_S, self._survey, clock=STEADY)
+        self._command = self.create_publisher(String, "command", PUBLISH)
         ValuePublisher(self, self._brain)
         self.create_service(SetBool, "policy/enable", self._on_enable)
         self.learn_from("reward", self.pilot.lesson.reward)
@@ -75,20 +80,21 @@ class PolicyNode(LearningNode):
         super().close()
 
     def _on_spectrum(self, image: Image) -> None:
+        now_s, sure_stops = time.monotonic(), self.pilot.listener.sure_stops
         try:
             self._spectrum.require_one_source()
-            commands = self.pilot.hear(
-                to_frames(image), age_s(image.header.stamp), time.monotonic()
-            )
+            commands = self.pilot.hear(to_frames(image), age_s(image.header.stamp), now_s)
         except InputError as error:
-            self.pilot.reject()
+            self.pilot.reject(now_s)
             self.diagnostics.note(str(error))
             return
-        for command in commands:
+        if commands:
             self._drive_now()
-            if isinstance(command.action, Stop) and not command.guess:
-                self._nav2.cancel()
-            self.get_logger().info(command.action.name + " (a guess)" * command.guess)
+        if self.pilot.listener.sure_stops > sure_stops and self.pilot.interlock.listening:
+            self._nav2.cancel()
+        for command in commands:
+            self._command.publish(String(data=command.name))
+            self.get_logger().info(command.text)
 
     def _on_nav2_cancelled(self) -> None:
         if not self.pilot.drive.moving:
@@ -97,6 +103,7 @@ class PolicyNode(LearningNode):
 
     def _survey(self) -> None:
         self._time.paused_s()
+        self._sensors.survey()
         self._emergency_stop.publish()
         if self.pilot.interlock.latched:
             self._nav2.cancel()
@@ -158,11 +165,15 @@ class PolicyNode(LearningNode):
         median, worst = np.round(np.percentile(pilot.ages_s or [0], [50, 100]) * 1000, 1)
         slow = "Sound takes over 100 ms to be judged. Is the computer busy?" if median > 100 else ""
         dropped = self.diagnostics.incident or self._spectrum.rivalry()
-        drive = {"commands": pilot.commands, "last_cut_short": pilot.cut_short}
+        drive = {"commands": pilot.commands, "last_cut_short": pilot.drive.fault}
+        outcome, said = pilot.outcomes.latest(time.monotonic())
+        counts = {x.name.lower(): pilot.outcomes.counts[x] for x in list(Outcome)[1:]}
+        trouble = said if outcome in (Outcome.REFUSED, Outcome.CUT_SHORT) else ""
         return [
             Report("latency", deaf, slow, {"median_ms": median, "worst_ms": worst}),
             Report("dropped sound", "", dropped, {"dropped": pilot.dropped}),
             self.brain_report(taught_tries=len(self._brain.tries)),
             Report("drive", self._emergency_stop.fault, self._held_back(), drive),
+            Report("speech", "", trouble, {"outcome": outcome.name.lower(), **counts}, said),
             Report("base", "", survey.rivalry(kind) or survey.mismatch(kind)),
         ]

@@ -15,8 +15,8 @@ from std_msgs.msg import Float32, Int16MultiArray
 
 from voice_rl.audio.spectrum import STEP_S
 from voice_rl.errors import InputError
-from voice_rl.motion.drive import STILL
 from voice_rl.motion.pose import Pose
+from voice_rl.motion.velocity import STILL
 from voice_rl.navigation.world import body
 from voice_rl.navigation.world.guide import Guide
 from voice_rl.navigation.world.picture import picture
@@ -95,7 +95,7 @@ class SimNode(VoiceNode):
         elif not fresh:
             return  # The guide never talks to a robot that it cannot see.
         self.referee = self.referee or Referee(
-            self._pose, self._guide, self._rng, self.settings.scale
+            self._pose, self._guide, self._rng, self.settings.scale, self.settings.phrases
         )
         if self._steps > _SETTLE_STEPS:
             self._judge(self.referee)
@@ -108,8 +108,8 @@ class SimNode(VoiceNode):
 
     def _judge(self, referee: Referee) -> None:
         goals = referee.goals
-        if (reward := referee.step(self._pose)) is not None:
-            self._reward.publish(Float32(data=reward))
+        if turn := referee.step(self._pose):
+            self._reward.publish(Float32(data=float(turn.feedback)))
         if referee.goals > goals:
             self.get_logger().info(f"Goal reached: {referee.goals} of {referee.episodes}.")
 

@@ -7,7 +7,7 @@ from nav_msgs.msg import Odometry
 from std_msgs.msg import Float32
 
 from voice_rl.navigation.brain import Brain
-from voice_rl.navigation.runtime import Critic
+from voice_rl.navigation.critic import Critic
 from voice_rl.nodes.base import VoiceNode
 from voice_rl.nodes.messages import PUBLISH, SUBSCRIBE, to_pose
 

@@ -9,7 +9,8 @@ from typing import Any
 
 from std_msgs.msg import Bool, String
 
-from voice_rl.motion.drive import STILL, ZEROS
+from voice_rl.motion.drive import ZEROS
+from voice_rl.motion.velocity import STILL
 from voice_rl.nodes.base import VoiceNode
 from voice_rl.nodes.cmd_vel import SURVEY_S, CmdVel
 from voice_rl.nodes.diagnostics import STEADY

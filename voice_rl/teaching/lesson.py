@@ -21,6 +21,8 @@ class _Answer(Protocol):
     @property
     def guess(self) -> bool: ...
     @property
+    def has_amount(self) -> bool: ...
+    @property
     def recall(self) -> Recall | None: ...
 
 
@@ -52,7 +54,9 @@ class Lesson(Generic[Answer]):
         answer = self._credit.waiting(now_s)
         if not (answer and answer.recall and reward and math.isfinite(reward)):
             return False
-        if not hint:
+        if answer.has_amount and reward > 0:  # The memory would keep the direction alone.
+            self._credit.settle(answer)
+        elif not hint:
             self._learn(answer, answer.recall, {answer.name: math.copysign(1.0, reward)})
         elif answer.guess and answer is not self._hinted:
             self._hinted = answer

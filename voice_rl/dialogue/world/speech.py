@@ -42,10 +42,8 @@ class Speech:
     ) -> None:
         self.source = source
         self._script = read_yaml(BUNDLED / "partner.yaml")
-        everyday = read_yaml(BUNDLED / "script.yaml")
         self._topical = [x for thing in things for x in (thing.name, *thing.attributes)]
-        lists = [everyday[key] for key in ("words", "near misses", "commands", "endings")]
-        self._words = [x for words in lists for x in words if x and x not in self._topical]
+        self._words = [x for x in self._script["talk words"] if x not in self._topical]
         self._asker = Voice("gtts") if source == "gtts" else Voice("flite", "rms")
         foreign = Voice("gtts" if source == "gtts" else "espeak", "f4", language)
         self._describer = self._asker if language == "en" else foreign

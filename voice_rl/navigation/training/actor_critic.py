@@ -1,23 +1,25 @@
 """The learning rule. Sound, its own tries, reward and the critic's offset are all that it gets.
 
-The actor decides at every step whether to issue a command. A *try* τ is one way through a turn:
-one action at one step, or silence. Each turn, several tries are played out in copies of the arena,
-and the critic V turns their rewards into advantages:
+The actor has two parts. At every step the *reflex* waits, or has the *judge* look back over the
+last seconds. A look is a turn, in which the judge answers with a plan. For each step of it, several
+tries τ are played out in copies of the arena. The world pays r for conduct, which is the same for a
+move in any direction. Where a try leads is weighed by the critic V (`critic.py`):
 
-    A(τ) = r(τ) + γ V(s′(τ)) − V(s)
+    Q(τ) = r(τ) + V(s′(τ))        A(τ) = Q(τ) − max Q
 
-The actor π climbs
+Both parts climb
 
-    J = log( exp(A₀ / η) + Σ_τ π(τ) exp(A(τ) / η) )
+    J = log( ε + Σ_τ π(τ) exp(A(τ) / η) )
 
-This is the policy gradient of exp(A / η), divided by its mean. The plain gradient vanishes on
-just those sounds that the actor gets most wrong; this one does not. A₀ stands for everything that
-was not tried, so a turn with no good try, or a mislabelled recording, teaches nothing. J has no
-importance weights, so old turns can be replayed as they are.
+This is the policy gradient of exp(A / η), divided by its mean. The plain gradient vanishes on just
+those sounds that the actor gets most wrong; this one does not, until it is so sure that only ε is
+left. So a mislabelled recording teaches little.
 """
 
 from __future__ import annotations
 
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import numpy as np
@@ -25,105 +27,118 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional as F
 
-from voice_rl.motion.actions import BASIC
 from voice_rl.navigation.brain import Brain
-from voice_rl.navigation.networks import ActorNetwork, CriticNetwork, weights_of, with_weights
-from voice_rl.navigation.sizes import ACTOR_WIDTH
+from voice_rl.navigation.networks import JudgeNetwork, ReflexNetwork, weights_of, with_weights
+from voice_rl.navigation.sizes import REFLEX_WIDTH
 from voice_rl.navigation.training.checkpoints import Checkpoint
+from voice_rl.navigation.training.critic import learn_critic
 from voice_rl.navigation.training.interface import World
+from voice_rl.navigation.training.looking import LOOKS, Batch, batches, draw_looks
 from voice_rl.navigation.training.optimizers import optimizers_for, schedule
-from voice_rl.navigation.trigger import REST_STEPS
 from voice_rl.perception.arithmetic import fast_arithmetic
 from voice_rl.perception.ear_network import EarNetwork
 from voice_rl.progress import track
 
-GAMMA = 0.9
-ETA = 0.1
-UNTRIED = -0.8  # A₀
-TRIES = 32
-EXPLORATION = 2.5  # the temperature at which tries are drawn
-LEARNING_RATE = 3e-3
-REPLAYED = 2  # old batches learned from for each new one
-MEMORY = 500  # batches
+ETA = 0.02
+EPSILON = 1e-4
+TRIES = 32  # of the 68 choices for a step
+EXPLORATION = 3.0  # the temperature at which tries are drawn
+LEARNING_RATE = 1.5e-3
+ENCODER_RATE = 7e-5
+
+Critic = Callable[[Tensor], Tensor]
 
 
-def log_probability_of_tries(log_pi: Tensor, in_turn: Tensor) -> Tensor:
-    """log π(τ) of every try: silence first, then each step with each action."""
-    waited = (log_pi[..., 0] * in_turn).cumsum(1)
-    before = F.pad(waited, (1, 0))[:, :-1]
-    rested = (torch.arange(log_pi.shape[1]) + REST_STEPS).clamp(max=log_pi.shape[1] - 1)
-    after = waited[:, -1:] - waited[:, rested]
-    commands = ((before + after)[..., None] + log_pi[..., 1:]).masked_fill(
-        ~in_turn[..., None], -1e4
-    )
-    return torch.cat([waited[:, -1:], commands.flatten(1)], 1)
-
-
-def _draw(log_weights: Tensor, count: int) -> Tensor:
-    """Draws without replacement, by the Gumbel trick."""
-    return (log_weights - torch.empty_like(log_weights).exponential_().log()).topk(count).indices
+def objective(log_pi: Tensor, q: Tensor) -> Tensor:
+    """J, for the tries along the last axis. It is zero where no try was better than another."""
+    advantage = q - q.amax(-1, keepdim=True)
+    j = F.pad(log_pi + advantage / ETA, (1, 0), value=float(np.log(EPSILON))).logsumexp(-1)
+    return j * (advantage.amin(-1) < 0)
 
 
 def learn(
     hearing: Brain, world: World, turns: int, seed: int, checkpoint_path: Path | None = None
 ) -> Brain:
-    """Plays `turns` turns over all the world's arenas. Only the ear of `hearing` is used."""
+    """Plays `turns` turns with a new actor and critic.
+
+    They hear with the ear and the encoder of `hearing`. If that has no encoder, the judge starts
+    from Whisper's, and tunes it as it learns.
+    """
+    torch.set_num_threads(1)  # Whole batches are shared among threads instead.
+    torch.manual_seed(seed)
     ear_weights = hearing.only("ear").weights
     ear = with_weights(EarNetwork(), ear_weights, "ear")
-    torch.manual_seed(seed)
-    actor, critic = ActorNetwork(), CriticNetwork()
-    both = nn.ModuleDict({"actor": actor, "critic": critic})
-    optimizers = optimizers_for(both)
-    job = f"actor {turns} {seed} {world.fingerprint} {ear.entry.weight.sum():.3f}"
-    checkpoint = Checkpoint(checkpoint_path, job, both, optimizers)
+    critic, reflex, judge = learn_critic(world), ReflexNetwork(), JudgeNetwork()
+    actor = nn.ModuleDict({"reflex": reflex, "judge": judge})
+    judge.encoder.requires_grad_(False)
+    fresh, tuned = optimizers_for(actor), []
+    if hearing.has("judge"):
+        with_weights(judge.encoder, hearing.weights, "judge.encoder")
+    else:
+        judge.encoder.start_from_whisper()
+        upper = nn.ModuleList([judge.encoder.from_ear, judge.encoder.upper, judge.encoder.norm])
+        tuned = [torch.optim.AdamW(upper.requires_grad_().parameters(), fused=True)]
+    learning = [x for x in judge.parameters() if x.requires_grad]
+
+    job = f"actor {turns} {seed} {world.fingerprint} {ear.entry.weight.sum():.3f} {len(tuned)}"
+    checkpoint = Checkpoint(checkpoint_path, job, actor, [*fresh, *tuned])
     counters = checkpoint.resume()
-    first = counters.get("updates", 0)
     world.resume(counters.get("episodes", 0), counters.get("utterances", 0))
 
-    arenas = len(world.offset)
-    updates = max(turns // arenas, 1)
-    replay: list[tuple[Tensor, ...]] = []
-    # The state is never reset, so the actor meets a stream without end, as it will on a robot.
-    state = torch.zeros(2, arenas * (1 + REPLAYED), ACTOR_WIDTH)
-    for update in track(range(first, updates), "Learning in the arena"):
-        frames, turn_steps = world.listen()
-        in_turn = torch.from_numpy(turn_steps)
-        with torch.no_grad(), fast_arithmetic():
-            heard = ear.whole(torch.from_numpy(frames)).bfloat16()
-        old = [replay[i] for i in torch.randint(len(replay), (REPLAYED,))] if replay else []
-        size = arenas * (1 + len(old))
+    def judged(batch: Batch) -> Tensor:
         with fast_arithmetic():
-            sounds = torch.cat([heard, *(batch[0] for batch in old)]).float()
-            log_pi, next_state = actor(sounds, state[:, :size])
-        state = torch.cat([next_state.detach().float(), state[:, size:]], 1)
-        log_all = log_probability_of_tries(log_pi, torch.cat([in_turn, *(b[1] for b in old)]))
+            return judge.forward(batch.frames, batch.heard)
 
-        log_new = log_all[:arenas].detach()
-        tries = F.pad(1 + _draw(log_new[:, 1:] / EXPLORATION, TRIES - 1), (1, 0))
-        step, action = np.divmod(tries.numpy() - 1, len(BASIC))
-        value = critic(torch.tensor(world.offset).float())
-        reward, next_offset = map(torch.tensor, world.try_out(step, action))
-        with torch.no_grad():
-            target = reward.float() + GAMMA * critic(next_offset.float())
-            advantage = target - value[:, None]
-        log_tried = log_new.gather(1, tries)
-        world.follow(_draw(log_tried, 1)[:, 0].numpy())
+    def gradient(log_pi: Tensor, upstream: Tensor) -> Sequence[Tensor]:
+        return torch.autograd.grad(log_pi, learning, upstream)
 
-        tried = log_all.gather(1, torch.cat([tries, *(batch[2] for batch in old)]))
-        gains = tried + torch.cat([advantage, *(batch[3] for batch in old)]) / ETA
-        j = F.pad(gains, (1, 0), value=UNTRIED / ETA).logsumexp(1).mean()
-        td_error = (log_tried.softmax(1) * target).sum(1) - value
+    updates, state = max(turns // LOOKS, 1), None
+    with ThreadPoolExecutor(2) as threads:
+        for update in track(range(counters.get("updates", 0), updates), "Learning in the arena"):
+            frames, conduct = map(torch.from_numpy, world.listen())
+            # The state is never reset, so the reflex meets a stream without end, as on a robot.
+            state = torch.zeros(2, len(frames), REFLEX_WIDTH) if state is None else state
+            with fast_arithmetic():
+                with torch.no_grad():
+                    heard = ear.whole(frames).float()
+                    speech = ear.speech(heard)[..., 0].float()
+                log_look, state = reflex(heard, state)
+            state = state.detach().float()
+            looks = draw_looks(log_look.detach().exp(), conduct, speech)
 
-        schedule(optimizers, LEARNING_RATE, update / updates)
-        both.zero_grad()
-        (td_error.square().mean() - j).backward()
-        for network in (actor, critic):
-            nn.utils.clip_grad_norm_(network.parameters(), 1.0)
-        for optimizer in optimizers:
-            optimizer.step()
+            parts = batches(looks, frames, heard)
+            outputs = list(threads.map(judged, parts))
+            log_pi = torch.cat(outputs).detach().requires_grad_()
+            j = _play(world, np.concatenate([part.looks for part in parts]), log_pi, critic)
 
-        replay = [*replay[1 - MEMORY :], (heard, in_turn, tries, advantage)]
-        checkpoint.save_if_due(
-            updates=update + 1, episodes=world.episodes, utterances=world.utterances
-        )
-    return Brain({**ear_weights, **weights_of(actor, "actor"), **weights_of(critic, "critic")})
+            actor.zero_grad()
+            (-j - 10 * objective(log_look, conduct).mean()).backward()  # type: ignore[no-untyped-call]
+            assert log_pi.grad is not None
+            shares = threads.map(gradient, outputs, log_pi.grad.split([len(x) for x in outputs]))
+            for weight, *gradients in zip(learning, *shares, strict=True):
+                weight.grad = sum(gradients[1:], gradients[0])
+            for network in (reflex, judge):
+                nn.utils.clip_grad_norm_(network.parameters(), 1.0)
+            schedule(fresh, LEARNING_RATE, update / updates)
+            schedule(tuned, ENCODER_RATE, update / updates)
+            list(threads.map(lambda optimizer: optimizer.step(), [*fresh, *tuned]))
+            checkpoint.save_if_due(
+                updates=update + 1, episodes=world.episodes, utterances=world.utterances
+            )
+    networks = {"reflex": reflex, "judge": judge, "critic": critic}
+    learned = {k: x for name, part in networks.items() for k, x in weights_of(part, name).items()}
+    return Brain({**ear_weights, **learned})
+
+
+def _play(world: World, looks: np.ndarray, log_pi: Tensor, critic: Critic) -> Tensor:
+    """Tries answers to each look, and returns the judge's J. Giving no answer is always tried."""
+    tries = F.pad(1 + _draw(log_pi.detach()[..., 1:] / EXPLORATION, TRIES - 1), (1, 0))
+    conduct, offset = (torch.tensor(x).float() for x in world.try_out(looks, tries.numpy()))
+    log_tried = log_pi.gather(2, tries)
+    world.follow(_draw(log_tried.detach(), 1)[..., 0].numpy())
+    return objective(log_tried, conduct + critic(offset)).sum(1).mean()
+
+
+def _draw(log_weights: Tensor, count: int) -> Tensor:
+    """Draws without replacement, by the Gumbel trick."""
+    return (log_weights - torch.empty_like(log_weights).exponential_().log()).topk(count).indices

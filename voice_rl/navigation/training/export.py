@@ -8,14 +8,16 @@ from __future__ import annotations
 import io
 import json
 from pathlib import Path
+from typing import Any
 
 import onnx
 import torch
 from torch import Tensor, nn
 
 from voice_rl.audio.spectrum import BANDS, FRAMES_PER_STEP
-from voice_rl.navigation.networks import ActorNetwork, CriticNetwork
-from voice_rl.navigation.sizes import ACTOR_STATE
+from voice_rl.motion.actions import BASIC
+from voice_rl.navigation.networks import CriticNetwork, JudgeNetwork, ReflexNetwork, in_bytes
+from voice_rl.navigation.sizes import OFFSET, REFLEX_STATE
 from voice_rl.perception.ear_network import EarNetwork
 from voice_rl.perception.sizes import EAR_STATE, EAR_WIDTH
 from voice_rl.storage import BUNDLED
@@ -31,14 +33,47 @@ class _Ear(nn.Module):
         return stream[0], self.ear.features(stream)[0], self.ear.speech(stream)[0, :, 0], *after
 
 
-class _Actor(nn.Module):
-    def __init__(self) -> None:
+class _Reflex(nn.Module):
+    def __init__(self, name: str, network: ReflexNetwork) -> None:
         super().__init__()
-        self.actor = ActorNetwork()
+        self.add_module(name, network)
 
     def forward(self, stream: Tensor, state: Tensor) -> tuple[Tensor, ...]:
-        log_pi, after = self.actor(stream, state)
+        log_pi, after = next(self.children())(stream, state)
         return log_pi[0].exp(), after
+
+
+class _ByteProduct(torch.autograd.Function):
+    @staticmethod
+    def forward(context: Any, x: Tensor, weight: Tensor, scale: Tensor) -> Tensor:
+        return x @ (weight * scale)
+
+    @staticmethod
+    def symbolic(graph: Any, x: Any, weight: Any, scale: Any) -> Any:
+        product = graph.op("com.microsoft::DynamicQuantizeMatMul", x, weight, scale)
+        return product.setType(x.type().with_sizes([1, None, weight.type().sizes()[1]]))
+
+
+class _ByteLinear(nn.Module):
+    def __init__(self, linear: nn.Linear) -> None:
+        super().__init__()
+        self.register_buffer("weight", torch.randint(9, linear.weight.T.shape, dtype=torch.int8))
+        self.scale, self.bias = nn.Parameter(torch.empty_like(linear.bias)), linear.bias
+
+    def forward(self, x: Tensor) -> Any:
+        return _ByteProduct.apply(x, self.weight, self.scale) + self.bias  # type: ignore[no-untyped-call]
+
+
+class _Judge(nn.Module):
+    def __init__(self) -> None:
+        super().__init__()
+        self.judge = JudgeNetwork()
+        for name, part in list(self.named_modules()):
+            if isinstance(part, nn.Linear) and in_bytes(name, part.weight.shape):
+                self.set_submodule(name, _ByteLinear(part))
+
+    def forward(self, frames: Tensor, heard: Tensor) -> Tensor:
+        return self.judge.forward(frames, heard)[0].exp()
 
 
 class _Critic(nn.Module):
@@ -59,7 +94,9 @@ def _export(network: nn.Module, shapes: dict[str, tuple[int, ...]], path: Path) 
         tuple(torch.zeros(shape) for shape in shapes.values()),
         file,  # type: ignore[arg-type]
         input_names=list(shapes),
-        dynamic_axes={"x": {1: "time"}} if len(shapes) > 1 else None,
+        dynamic_axes={
+            x: {1: f"{x}_time"} for x in shapes if x in ("x", "heard") and len(shapes) > 1
+        },
         do_constant_folding=False,
         opset_version=17,
         dynamo=False,
@@ -72,10 +109,13 @@ def _export(network: nn.Module, shapes: dict[str, tuple[int, ...]], path: Path) 
 
 
 def export(folder: Path) -> None:
+    streaming = {"x": (1, 2, EAR_WIDTH), **REFLEX_STATE}
     graphs: dict[str, tuple[nn.Module, dict[str, tuple[int, ...]]]] = {
         "ear": (_Ear(), {"x": (1, 2 * FRAMES_PER_STEP, BANDS), **EAR_STATE}),
-        "actor": (_Actor(), {"x": (1, 2, EAR_WIDTH), **ACTOR_STATE}),
-        "critic": (_Critic(), {"x": (1, 2)}),
+        "reflex": (_Reflex("reflex", ReflexNetwork()), streaming),
+        "judge": (_Judge(), {"x": (1, 5 * FRAMES_PER_STEP, BANDS), "heard": (1, 5, EAR_WIDTH)}),
+        "critic": (_Critic(), {"x": (1, OFFSET)}),
+        "actor": (_Reflex("actor", ReflexNetwork(len(BASIC))), streaming),
     }
     weights: dict[str, Tensor] = {}
     for name, (network, shapes) in graphs.items():

@@ -10,24 +10,30 @@ from voice_rl.audio.spectrum import Floats
 
 
 class World(Protocol):
-    """A turn is `listen`, then `try_out` for several answers, then `follow` for one of them."""
+    """A round is `listen`, then `try_out` for several answers, then `follow` for one of each.
+
+    A look is a row of an arena, the first step that is seen, and the last. An offset leads from
+    the robot to its goal, and is for the critic alone.
+    """
 
     episodes: int
     utterances: int
     fingerprint: str  # tells whether a checkpoint is of this world
 
-    @property
-    def offset(self) -> np.ndarray:
-        """From each robot to its goal. For the critic alone."""
+    def wander(self, count: int) -> np.ndarray:
+        """The offsets of so many robots that nobody is talking to."""
+
+    def arrival(self, offset: np.ndarray) -> np.ndarray:
+        """The reward for standing at each offset."""
 
     def listen(self) -> tuple[Floats, np.ndarray]:
-        """Each arena's spectrum, and which of its steps belong to this turn."""
+        """Each arena's spectrum, and at each step the conduct of waiting and of each span."""
 
-    def try_out(self, step: np.ndarray, action: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """The reward and next offset of each try. A try at a negative step is to stay silent."""
+    def try_out(self, looks: np.ndarray, tries: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """The conduct and next offset of each try, for each look and each step of a plan."""
 
     def follow(self, chosen: np.ndarray) -> None:
-        """Makes one try in each arena the one that happened."""
+        """Makes one try for each look and step the one that happened."""
 
     def resume(self, episodes: int, utterances: int) -> None:
         """Carries on counting, with scenes other than those that the run began with."""

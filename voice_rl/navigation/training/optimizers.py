@@ -10,8 +10,9 @@ from torch.optim import AdamW, Muon, Optimizer
 
 def optimizers_for(network: nn.Module) -> list[Optimizer]:
     """Muon for the large matrices, and Adam for the rest."""
-    large = [x for x in network.parameters() if x.ndim == 2 and min(x.shape) > 128]
-    others = [x for x in network.parameters() if all(x is not y for y in large)]
+    learning = [x for x in network.parameters() if x.requires_grad]
+    large = [x for x in learning if x.ndim == 2 and min(x.shape) > 128]
+    others = [x for x in learning if all(x is not y for y in large)]
     return [
         Muon(large, weight_decay=0.05, adjust_lr_fn="match_rms_adamw"),
         AdamW(others, betas=(0.9, 0.98), weight_decay=0, fused=True),

@@ -7,7 +7,7 @@ values or whole arrays of arenas.
 from __future__ import annotations
 
 from dataclasses import dataclass, replace
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -22,8 +22,6 @@ MOST_TURNS = 30  # for one goal, of those in which a direction is asked or the r
 MEANINGS = tuple(action.name for action in BASIC)
 UP, DOWN, LEFT, RIGHT, STOP = range(len(MEANINGS))
 NOTHING = -1  # nothing was asked, or no command was issued
-# How far each meaning moves the robot. NOTHING picks the last row, which is stop's.
-_STRIDES = STRIDE * np.array([(x.x, x.y) if isinstance(x, Move) else (0, 0) for x in BASIC])
 
 
 def meaning_of(motion: ArrayLike) -> np.ndarray:
@@ -55,35 +53,41 @@ def random_goal(position: np.ndarray, rng: np.random.Generator) -> np.ndarray:
 
 @dataclass(frozen=True)
 class Rewards:
-    """What one turn earns. Obeying pays so little that value still rises toward the goal."""
+    """The world pays for arrival and for conduct. Neither says which way was meant."""
 
     goal: float = 1.0
-    obeyed: float = 0.05
-    mistimed: float = -0.25  # obeyed, but hastily or late
+    answered: float = 0.05  # with any move, if a move was asked for
     needless_stop: float = -0.6
-    missed: float = -1.0
-    wrong_move: float = -2.0  # in another direction, or when nobody asked
+    ignored: float = -1.0
+    unasked_move: float = -2.0
 
-    def __call__(
-        self, asked: ArrayLike, done: ArrayLike, at_goal: ArrayLike, mistimed: ArrayLike = False
-    ) -> np.ndarray:
-        """`asked` and `done` are meanings or NOTHING."""
+    def conduct(self, asked: ArrayLike, done: ArrayLike) -> np.ndarray:
+        """Each is a meaning or NOTHING, and all that counts is whether it is a move or stop."""
         asked, done = np.broadcast_arrays(asked, done)
-        conduct = np.select(
+        return np.select(
             [
                 (asked == NOTHING) & (done == NOTHING),
-                asked == done,
+                (_is_move(asked) & _is_move(done)) | (asked == done),
                 (asked == NOTHING) & (done == STOP),
-                (done == NOTHING) | (done == STOP),
+                ~_is_move(done),
             ],
-            [0.0, np.where(mistimed, self.mistimed, self.obeyed), self.needless_stop, self.missed],
-            self.wrong_move,
+            [0.0, self.answered, self.needless_stop, self.ignored],
+            self.unasked_move,
         )
-        return np.asarray(conduct + self.goal * np.asarray(at_goal))
+
+    def verdict(self, asked: ArrayLike, done: ArrayLike) -> np.ndarray:
+        """What a teacher makes of it. To a teacher, a move another way is one not asked for."""
+        astray = _is_move(done) & np.not_equal(asked, done)
+        return np.where(astray, self.unasked_move, self.conduct(asked, done))
+
+
+def _is_move(meaning: ArrayLike) -> np.ndarray:
+    return np.asarray(np.not_equal(meaning, NOTHING) & np.not_equal(meaning, STOP))
 
 
 class Turn(NamedTuple):
-    reward: np.ndarray
+    reward: np.ndarray  # for arrival and conduct
+    feedback: np.ndarray  # for arrival, and a teacher's verdict
     arrived: np.ndarray
     after: Arena
 
@@ -100,9 +104,6 @@ class Arena:
     def around(cls, position: np.ndarray, rng: np.random.Generator) -> Arena:
         return cls(position, random_goal(position, rng), np.zeros(position.shape[:-1], int))
 
-    def __getitem__(self, index: Any) -> Arena:
-        return Arena(self.position[index], self.goal[index], self.turns[index])
-
     @property
     def offset(self) -> np.ndarray:
         return np.asarray(self.goal - self.position)
@@ -111,17 +112,12 @@ class Arena:
     def out_of_turns(self) -> np.ndarray:
         return np.asarray(self.turns >= MOST_TURNS)
 
-    def after_stride(self, done: np.ndarray) -> np.ndarray:
-        """Where a robot gets that does exactly one stride."""
-        return inside(self.position + _STRIDES[done])
-
     def play(
         self,
         asked: ArrayLike,
         done: ArrayLike,
         position: np.ndarray,
         rng: np.random.Generator,
-        mistimed: ArrayLike = False,
         passed_goal: ArrayLike = False,
     ) -> Turn:
         """One turn, which leaves the robot at `position`. `asked` and `done` are as for Rewards."""
@@ -130,7 +126,9 @@ class Arena:
             np.equal(asked, NOTHING), np.not_equal(done, NOTHING), np.not_equal(asked, STOP)
         )
         after = Arena(position, np.broadcast_to(self.goal, position.shape), self.turns + spent)
-        return Turn(Rewards()(asked, done, arrived, mistimed), arrived, after.renewed(arrived, rng))
+        rewards, goal = Rewards(), Rewards.goal * arrived
+        reward, feedback = rewards.conduct(asked, done) + goal, rewards.verdict(asked, done) + goal
+        return Turn(reward, feedback, arrived, after.renewed(arrived, rng))
 
     def renewed(self, which: np.ndarray, rng: np.random.Generator) -> Arena:
         """With a new goal wherever `which` is true."""

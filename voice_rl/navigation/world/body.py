@@ -6,8 +6,9 @@ import math
 
 import numpy as np
 
-from voice_rl.motion.drive import Limits, Velocity
+from voice_rl.motion.limits import Limits
 from voice_rl.motion.pose import Pose
+from voice_rl.motion.velocity import Velocity
 from voice_rl.navigation.world import arena
 
 START = Pose(0.0, 0.0, math.pi / 2)

@@ -8,9 +8,12 @@ import numpy as np
 
 from voice_rl.audio.loudness import trimmed
 from voice_rl.audio.spectrum import STEP, Floats
-from voice_rl.navigation.world.recordings import find_words, read_clip, require_directions
+from voice_rl.motion.actions import BASIC, Action, Move, Plan
+from voice_rl.navigation.world.recordings import Word, find_words, require_directions
 from voice_rl.navigation.world.scoring import hiss
 from voice_rl.storage import BUNDLED, user_path
+
+_OVERSHOOT_M = 0.3
 
 
 class Guide:
@@ -20,9 +23,9 @@ class Guide:
         folder = BUNDLED / "guide" if voice == "guide" else user_path(voice)
         found = find_words(folder, words)
         require_directions(found)
-        self._paths: dict[int, list[Path]] = {}
+        self._takes: dict[Plan, list[tuple[Word, Path]]] = {}
         for word in found:
-            self._paths.setdefault(word.meaning, []).extend(word.paths)
+            self._takes.setdefault(word.plan, []).extend((word, path) for path in word.paths)
         self.restart(rng)
 
     def restart(self, rng: np.random.Generator) -> None:
@@ -34,11 +37,20 @@ class Guide:
         return len(self._unsaid) > 0
 
     def knows(self, meaning: int) -> bool:
-        return meaning in self._paths
+        return (BASIC[meaning],) in self._takes
 
-    def say(self, meaning: int) -> None:
-        paths = self._paths[meaning]
-        self._unsaid = trimmed(read_clip(paths[self._rng.integers(len(paths))]))
+    def say(self, meaning: int, room_m: float = 0.0) -> None:
+        """With `room_m` to go that way, it names the longest distance that fits, or has it turn."""
+        moves = [x[0] for x in self._takes if len(x) == 1 and isinstance(x[0], Move)]
+        moves = [x for x in moves if x.bare == BASIC[meaning] and room_m]
+        fitting = [x for x in moves if x.metres and x.metres <= room_m + _OVERSHOOT_M]
+        options: list[Action] = [BASIC[meaning]]
+        if fitting:
+            options = [max(fitting, key=lambda x: x.metres or 0)]
+            options += [x for x in moves if x.degrees == 90]
+        takes = [take for x in options for take in self._takes[(x,)]]
+        word, path = takes[self._rng.integers(len(takes))]
+        self._unsaid = trimmed(word.read(path), span=word.span)
 
     def sound(self) -> Floats:
         """The next step of the stream."""

@@ -9,7 +9,7 @@ import numpy as np
 
 from voice_rl.motion.pose import Pose
 from voice_rl.navigation.world import arena
-from voice_rl.navigation.world.arena import NOTHING, STOP, Arena
+from voice_rl.navigation.world.arena import NOTHING, STOP, Arena, Turn
 from voice_rl.navigation.world.guide import Guide
 
 _PATIENCE_STEPS = 18  # after a word, for the robot to start moving
@@ -23,12 +23,19 @@ class Referee:
 
     A turn is one word and the motion that follows; its reward comes when the robot is at rest
     again. With no guide, a person is taken to be steering toward the goal, and each motion is a
-    turn. `scale` is metres for one unit of the arena.
+    turn. `scale` is metres for one unit of the arena. With `phrases` the guide also says how far,
+    until the robot ignores that.
     """
 
     def __init__(
-        self, start: Pose, guide: Guide | None, rng: np.random.Generator, scale: float = 1.0
+        self,
+        start: Pose,
+        guide: Guide | None,
+        rng: np.random.Generator,
+        scale: float = 1.0,
+        phrases: bool = False,
     ) -> None:
+        self._phrases, self._ignored = phrases, False
         self._centre, self._scale = np.array(start[:2]), scale
         self._guide, self._rng = guide, rng
         self._recent = deque([start], maxlen=_STILL_STEPS + 1)
@@ -53,8 +60,8 @@ class Referee:
     def in_arena(self, x: float, y: float) -> np.ndarray:
         return np.asarray((np.array([x, y]) - self._centre) / self._scale)
 
-    def step(self, pose: Pose) -> float | None:
-        """Returns the reward when a turn ends."""
+    def step(self, pose: Pose) -> Turn | None:
+        """Returns each turn as it ends."""
         self._recent.append(pose)
         moving = math.hypot(*self._motion(self._recent[0], pose)) > _STILL
         if moving:
@@ -67,7 +74,8 @@ class Referee:
                 self._begin(self._recent[0], NOTHING if self._guide else self._way(self._recent[0]))
             elif self._guide and self._waited >= _PAUSE_STEPS:
                 self._begin(pose, STOP if self._say_stop else self._way(pose))
-                self._guide.say(self._asked)
+                room_m = max(map(abs, pose.sees(*self.goal)))
+                self._guide.say(self._asked, room_m * (self._phrases and not self._ignored))
         elif self._waited >= (1 if self._moved else _PATIENCE_STEPS):
             return self._judge(self._turn_began, pose)
         self._moved |= moving
@@ -84,7 +92,7 @@ class Referee:
     def _begin(self, pose: Pose, asked: int) -> None:
         self._turn_began, self._asked, self._moved, self._waited = pose, asked, False, 0
 
-    def _judge(self, began: Pose, pose: Pose) -> float:
+    def _judge(self, began: Pose, pose: Pose) -> Turn:
         done = int(arena.meaning_of(self._motion(began, pose))) if self._moved else STOP
         position = self.in_arena(pose.x, pose.y)
         turn = self.arena.play(self._asked, done, position, self._rng, passed_goal=self._arrived)
@@ -92,8 +100,10 @@ class Referee:
         self.arena = turn.after.renewed(given_up, self._rng)
         self._turn_began, self._waited, self._arrived = None, 0, False
         self._say_stop = bool(turn.arrived) and self._guide is not None and self._guide.knows(STOP)
+        self._ignored |= done == STOP != self._asked
         if turn.arrived or given_up:
+            self._ignored = False
             self.episodes += 1
             self.goals += bool(turn.arrived)
             self.trail.clear()
-        return float(turn.reward)
+        return turn
