@@ -14,9 +14,11 @@ from voice_rl.cli.main import main
 from voice_rl.navigation.brain import Brain
 from voice_rl.navigation.world.scoring import hiss
 from voice_rl.storage import BUNDLED, cache_folder
+from voice_rl.threads import let_idle_threads_sleep
 
 # Pretrained models are fetched once, not into each test's private cache.
 os.environ.setdefault("HF_HOME", str(cache_folder().with_name("huggingface")))
+let_idle_threads_sleep()
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=30, database=None)
 settings.load_profile("seeded")
 

@@ -1,6 +1,7 @@
 """The shipped dialogue brain, through the object that the node runs."""
 
 import lzma
+import time
 from pathlib import Path
 
 import numpy as np
@@ -95,6 +96,24 @@ def test_it_never_answers_from_a_missing_stale_or_strange_picture(table, speak):
         table.frame = shown
         (reply,) = table.play(question)
         assert trouble in reply.trouble and bool(reply.sounds) == (shown is frame)
+
+
+@pytest.mark.slow
+def test_a_question_is_answered_though_looking_takes_over_a_second(table, speak):
+    def slow_picture():
+        time.sleep(1.5)
+        table.now_s += 1.5
+        return table.frame
+
+    frames = spectrum(
+        in_noise(np.pad(speak("Which do you want?"), RATE_HZ), np.random.default_rng(0), 35)
+    )
+    named = []
+    for number, step in enumerate(np.array_split(frames, len(frames) // 4)):
+        table.now_s = max(table.now_s, heard_s := number * STEP_S)
+        table.conversation.shots[0] = Shot(heard_s, slow_picture)
+        named += [x.named for x in table.conversation.hear(step, heard_s, table.now_s)]
+    assert named == [["left"]]
 
 
 @pytest.mark.slow

@@ -190,6 +190,17 @@ def test_faulty_odometry_ends_the_move_and_what_was_to_follow(odom, cause):
     assert base.run() == pytest.approx(before, abs=0.13) and cause in base.drive.fault
 
 
+def test_a_long_move_ends_when_the_base_falls_silent_but_a_single_step_needs_no_odometry():
+    base = Base()
+    base.tell("keep going")
+    before = base.run(2)
+    base.odom = None
+    assert base.run() == pytest.approx(before, abs=0.05) and "stale" in base.drive.fault
+    before = base.pose
+    base.tell("forward")
+    assert base.run().x - before.x > 0.12
+
+
 @pytest.mark.parametrize(
     ("text", "cause"),
     [

@@ -58,7 +58,9 @@ def test_a_move_is_only_for_the_base_that_was_there(card, observer, say, topic):
             assert has_moved(late)
             late.kill()
         with Robot("turtlebot3") as restarted:
-            wait_for(lambda: observer.status("drive")["last_cut_short"] == "a base came or went")
+            causes = ("odom went stale", "a base came or went")
+            wait_for(lambda: observer.status("drive")["last_cut_short"] in causes)
+            time.sleep(1)  # for whatever is still on its way
             assert not has_moved(restarted)
 
 

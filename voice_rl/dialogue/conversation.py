@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import time
 from collections.abc import Callable
 from typing import NamedTuple
 
@@ -70,6 +71,7 @@ class Conversation:
         self._turns, self._rng = Turns(), np.random.default_rng(0)
         self._seen: _Seen | str | None = None
         self._heard_s = self._speaking_until_s = -math.inf
+        self._behind_s = 0.0  # how long its own looking has kept sound and pictures waiting
         self._credit: Credit[Answers] = Credit()
         self._punished: torch.Tensor | None = None  # the two things of the last answer, if bad
 
@@ -88,13 +90,14 @@ class Conversation:
         for shot in self.shots:
             if shot is None:
                 return "No picture has come from the camera."
-            if abs(now_s - shot.taken_s) > self.stale_s:
+            if not -self.stale_s <= now_s - shot.taken_s <= self.stale_s + self._behind_s:
                 return "The camera's picture is stale. Has it stopped, or is its clock wrong?"
         return ""
 
     def hear(self, frames: Floats, heard_s: float, now_s: float) -> list[Reply]:
         """Takes spectrum frames that ended at `heard_s`. Gives a reply to each utterance ended."""
-        unsound = not np.isfinite(frames).all() or now_s - heard_s > _LATE_S
+        self._behind_s = max(min(self._behind_s, now_s - heard_s), 0.0)
+        unsound = not np.isfinite(frames).all() or now_s - heard_s > _LATE_S + self._behind_s
         if unsound or heard_s - self._heard_s > _LATE_S + len(frames) * HOP / RATE_HZ:
             self._turns.reset()
         self._heard_s = heard_s
@@ -106,7 +109,9 @@ class Conversation:
         if self._turns.pause_steps < _LOOK_AFTER_STEPS:
             self._seen = None
         elif self._seen is None:
+            began_s = time.perf_counter()
             self._seen = self._look(now_s)
+            self._behind_s += time.perf_counter() - began_s
         return replies
 
     def reward(self, value: float, now_s: float) -> bool:

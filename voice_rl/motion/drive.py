@@ -134,6 +134,8 @@ class Drive:
             to_go = leg.to_go(limits, self.odometer)
             if leg.move.measured:
                 fault = self.odometer.fault(limits.top_velocity(leg.move), now_s)
+            elif not leg.is_single_step(limits):
+                fault = self.odometer.silence(now_s)
             if fault or (to_go > 0 and now_s - leg.began_s < leg.duration_s(limits)):
                 fault = fault or self._steer(leg, limits, to_go, min(elapsed_s, 2 / PUBLISH_HZ))
                 break

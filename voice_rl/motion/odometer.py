@@ -9,6 +9,7 @@ from voice_rl.motion.pose import Pose
 from voice_rl.motion.velocity import Velocity
 
 STALE_S = 0.25
+_STALE = "odom went stale"
 _JUMP = (0.05, 0.1)  # m and rad beyond what top speed could explain
 _JITTER_S = 0.2  # in when poses arrive
 _LEAST_SHARE = 0.4  # of a commanded motion that a working base makes
@@ -19,7 +20,7 @@ class Odometer:
     """Motions are forward, left and turn, each added up in the robot's own frame."""
 
     def __init__(self) -> None:
-        self.has_odometry = False
+        self.has_odometry = self._had_pose = False
         self._unseen = np.zeros(3)  # commanded since the last pose
         self.set_off(0.0)
 
@@ -45,7 +46,7 @@ class Odometer:
     def saw(self, pose: Pose, now_s: float, limits: Limits) -> None:
         if not np.isfinite(pose).all():
             return
-        self.has_odometry, motion = True, self._unseen
+        self.has_odometry, self._had_pose, motion = True, True, self._unseen
         if self._pose:
             right, ahead = self._pose.sees(pose.x, pose.y)
             motion = np.array([ahead, -right, self._pose.turn_to(pose)])
@@ -58,10 +59,14 @@ class Odometer:
         self._seen, self._unseen = self._seen + motion, np.zeros(3)
         self._pose, self._seen_s = pose, now_s
 
+    def silence(self, now_s: float) -> str:
+        """A base that has died falls silent long before ROS notices that it is gone."""
+        return _STALE if self._had_pose and now_s - self._seen_s > STALE_S else ""
+
     def fault(self, way: Velocity, now_s: float) -> str:
         """Why a move at this velocity can no longer be measured, if it cannot."""
         if self.has_odometry and now_s - self._seen_s > STALE_S:
-            return "odom went stale"
+            return _STALE
         if self._jumped:
             return "odom jumped"
         if self._shortfall.max() > _LEAST_SHARE * _LAG_S * np.linalg.norm(way):

@@ -25,7 +25,7 @@ from voice_rl.perception.camera import raw_frame
 from voice_rl.perception.photos import open_photo
 
 # Looking and learning hold this node up for a moment, and no sound may be lost meanwhile.
-_PATIENT = QoSProfile(depth=32, reliability=ReliabilityPolicy.BEST_EFFORT)
+_PATIENT = QoSProfile(depth=125, reliability=ReliabilityPolicy.BEST_EFFORT)
 
 
 class DialogueNode(LearningNode):

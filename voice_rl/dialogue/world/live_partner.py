@@ -20,7 +20,8 @@ from voice_rl.dialogue.world.recognizer import Recognizer
 from voice_rl.dialogue.world.speech import Speech
 from voice_rl.dialogue.world.things import find_things
 
-_SHOW_S, _ANSWER_S, _SHOW_SILENTLY_S = 0.8, 2.5, 15.0
+_SHOW_S, _ANSWER_S, _BETWEEN_NAMES_S, _SHOW_SILENTLY_S = 0.8, 2.3, 0.2, 15.0
+_LATE_ANSWER_S = 6.0  # more, for an agent on a slow computer
 _SILENCE = np.zeros(STEP, np.float32)
 
 
@@ -81,6 +82,11 @@ class LivePartner:
             self._on_question(sound)
             yield from np.pad(sound, (0, -len(sound) % STEP)).reshape(-1, STEP)
             yield from _pause(_ANSWER_S)
+            for silence in _pause(_LATE_ANSWER_S):
+                if self.answer or not scene.answer:
+                    break
+                yield silence
+            yield from _pause(_BETWEEN_NAMES_S)
             answer = list(self.answer)
             judging = self._worker.submit(judge.reward, scene, answer)
             yield from _pause(0, judging)

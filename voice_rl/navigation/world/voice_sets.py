@@ -58,7 +58,7 @@ def training_lines() -> list[Line]:
     script, rng = Script(), np.random.default_rng(0)
     kinds: dict[Draw, int] = {
         script.phrase: 28,
-        script.sequence: 7,
+        script.sequence: 10,
         partial(script.any, "short"): 7,
         partial(script.any, "paces"): 3,
         partial(script.any, "stops"): 7,
@@ -68,7 +68,7 @@ def training_lines() -> list[Line]:
         partial(script.any, "words"): 3,
         script.negated: 4,
         script.reported: 3,
-        script.beyond: 4,
+        script.beyond: 6,
         script.sentence: 2,
     }
     voices = _voices(left_out=False)
