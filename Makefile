@@ -91,4 +91,4 @@ $(WORK)/cut/.done: | dev
 $(WORK)/default.safetensors: $(WORK)/voices/.done $(WORK)/cut/.done
 	$(call set_aside,$@)
 	$(TRAIN) train $(DATA)/words-en/train $(addprefix --also ,$(WORDS)) $(HOME_SOUNDS) \
-		--from-whisper --leave-out --turns 280000 --out $@
+		--from-whisper --leave-out --turns 180000 --out $@

@@ -106,7 +106,7 @@ def test_a_brain_of_format_2_opens_whole_and_computes_what_it_did(tmp_path):
     stream = Ear(brain.weights).feed(FRAMES).stream
     reflex = FrozenNetwork("reflex", brain.weights, REFLEX_STATE)(stream)[0]
     assert reflex[-1] == pytest.approx([0.171, 0.251, 0.362, 0.216], abs=2e-3)
-    assert Judge(brain)(FRAMES, stream)[:, 0] == pytest.approx([0, 0.002, 0.196], abs=0.01)
+    assert Judge(brain)(FRAMES, stream).max(1) == pytest.approx([0.416, 0.528, 0.493], abs=0.02)
     assert Critic(brain)(1, 2) == pytest.approx(2.047, abs=2e-3)
 
 

@@ -16,6 +16,7 @@ from voice_rl.perception.sizes import EAR_WIDTH
 
 _JUDGE_WIDTH = 256
 _KIND_OF, _AMOUNT_OF = torch.tensor([parts_of(choice) for choice in CHOICES]).T
+_STEP_OF, _CUE_OF = torch.cartesian_prod(torch.arange(MOST_STEPS), torch.arange(2)).T
 _LARGEST_BYTE = 63  # Without VNNI, x86 would overflow as it adds two products of full bytes.
 
 
@@ -49,6 +50,7 @@ class JudgeNetwork(nn.Module):
         self.order = nn.LSTM(_JUDGE_WIDTH, _JUDGE_WIDTH // 2, batch_first=True, bidirectional=True)
         self.norm = nn.LayerNorm(_JUDGE_WIDTH)
         self.attention = nn.Linear(_JUDGE_WIDTH, 1 + 2 * MOST_STEPS)
+        self.cues = nn.Linear(_JUDGE_WIDTH, 3)  # for a kind, for an amount, and for a new step
         self.ends = _perceptron(2 * _JUDGE_WIDTH, MOST_STEPS)
         self.kind = _perceptron(_JUDGE_WIDTH, len(KINDS))
         self.amount = _perceptron(_JUDGE_WIDTH, len(AMOUNTS))
@@ -58,11 +60,18 @@ class JudgeNetwork(nn.Module):
         with torch.autocast("cpu", enabled=False):
             ordered = self.order(sounds.float())[0]
             x = self.norm(sounds + ordered)
-            found = (4 * self.attention(ordered)).softmax(1).transpose(1, 2) @ x
+            found = self._interest(ordered, x).softmax(1).transpose(1, 2) @ x
             ends = self.ends(torch.cat([found[:, 0], x[:, -1]], 1))
             kind = self.kind(found[:, 1::2]) + F.pad(ends[..., None], (0, len(KINDS) - 1))
             amount = F.pad(self.amount(found[:, 2::2]).log_softmax(2), (0, 1))
         return kind.log_softmax(2)[..., _KIND_OF] + amount[..., _AMOUNT_OF]
+
+    def _interest(self, ordered: Tensor, x: Tensor) -> Tensor:
+        """Of each moment: for the whole plan, then for each step's kind and for its amount."""
+        cues = self.cues(x)
+        steps_before = (cues[..., 2:] - 4).sigmoid().cumsum(1)
+        for_steps = cues[..., _CUE_OF] - 2 * (steps_before - _STEP_OF) ** 2
+        return 4 * self.attention.forward(ordered) + F.pad(for_steps, (1, 0))
 
 
 def _perceptron(inputs: int, outputs: int) -> nn.Module:

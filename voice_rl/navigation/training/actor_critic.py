@@ -40,11 +40,11 @@ from voice_rl.perception.ear_network import EarNetwork
 from voice_rl.progress import track
 
 ETA = 0.02
-EPSILON = 1e-4
+EPSILON = 1e-3
 TRIES = 32  # of the 68 choices for a step
 EXPLORATION = 3.0  # the temperature at which tries are drawn
 LEARNING_RATE = 1.5e-3
-ENCODER_RATE = 7e-5
+ENCODER_RATE = 1.5e-4
 
 Critic = Callable[[Tensor], Tensor]
 
@@ -85,6 +85,10 @@ def learn(
     counters = checkpoint.resume()
     world.resume(counters.get("episodes", 0), counters.get("utterances", 0))
 
+    def hear(frames: Tensor) -> Tensor:
+        with fast_arithmetic(), torch.no_grad():
+            return ear.whole(frames).float()
+
     def judged(batch: Batch) -> Tensor:
         with fast_arithmetic():
             return judge.forward(batch.frames, batch.heard)
@@ -98,10 +102,9 @@ def learn(
             frames, conduct = map(torch.from_numpy, world.listen())
             # The state is never reset, so the reflex meets a stream without end, as on a robot.
             state = torch.zeros(2, len(frames), REFLEX_WIDTH) if state is None else state
+            heard = torch.cat(list(threads.map(hear, frames.split(2))))
+            speech = ear.speech(heard)[..., 0].detach()
             with fast_arithmetic():
-                with torch.no_grad():
-                    heard = ear.whole(frames).float()
-                    speech = ear.speech(heard)[..., 0].float()
                 log_look, state = reflex(heard, state)
             state = state.detach().float()
             looks = draw_looks(log_look.detach().exp(), conduct, speech)
@@ -112,9 +115,9 @@ def learn(
             j = _play(world, np.concatenate([part.looks for part in parts]), log_pi, critic)
 
             actor.zero_grad()
-            (-j - 10 * objective(log_look, conduct).mean()).backward()  # type: ignore[no-untyped-call]
-            assert log_pi.grad is not None
-            shares = threads.map(gradient, outputs, log_pi.grad.split([len(x) for x in outputs]))
+            (upstream,) = torch.autograd.grad(-j, log_pi)
+            shares = threads.map(gradient, outputs, upstream.split([len(x) for x in outputs]))
+            (-10 * objective(log_look, conduct).mean()).backward()  # type: ignore[no-untyped-call]
             for weight, *gradients in zip(learning, *shares, strict=True):
                 weight.grad = sum(gradients[1:], gradients[0])
             for network in (reflex, judge):
