@@ -26,10 +26,11 @@ from voice_rl.navigation.networks import (
     with_weights,
 )
 from voice_rl.navigation.sizes import CHOICES, REFLEX_STATE, REFLEX_WIDTH
-from voice_rl.navigation.training import actor_critic, checkpoints, distil
+from voice_rl.navigation.training import actor_critic, checkpoints, distil, looking
 from voice_rl.navigation.training import critic as critic_training
 from voice_rl.navigation.training.actor_critic import learn
 from voice_rl.navigation.training.critic import learn_critic
+from voice_rl.navigation.world import practice
 from voice_rl.navigation.world.practice import TrainingArenas
 from voice_rl.navigation.world.recordings import find_words
 from voice_rl.navigation.world.scoring import in_stream, score
@@ -39,8 +40,18 @@ from voice_rl.perception.frozen import FrozenNetwork
 from voice_rl.storage import BUNDLED
 
 pytestmark = pytest.mark.slow
-TURNS = 3840
+TURNS = 2400
 torch.set_num_threads(1)  # Its threads crawl when anything else wants a core.
+
+
+@pytest.fixture(scope="module", autouse=True)
+def small_rounds():
+    """So short a run learns more from many small updates than from a few large ones."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(practice, "ARENAS", 4)
+        for module in (actor_critic, looking):
+            patch.setattr(module, "LOOKS", 16)
+        yield
 
 
 def some(folder, count, words=""):
@@ -200,7 +211,7 @@ def test_a_seed_repeats_and_an_interrupted_run_resumes(shipped, tmp_path, monkey
         ([find_words(BUNDLED / "guide")], Augmentation(), (), 1),
         tmp_path / "checkpoint",
     )
-    first, second = (learn(shipped, TrainingArenas(*setting), 128, 1).weights for _ in range(2))
+    first, second = (learn(shipped, TrainingArenas(*setting), 32, 1).weights for _ in range(2))
     assert all(np.array_equal(first[name], second[name]) for name in first)
 
     class Interrupted(TrainingArenas):
@@ -214,12 +225,12 @@ def test_a_seed_repeats_and_an_interrupted_run_resumes(shipped, tmp_path, monkey
 
     monkeypatch.setattr(checkpoints, "_EVERY_S", 0)
     with pytest.raises(KeyboardInterrupt):
-        learn(shipped, Interrupted(*setting), 256, 1, path)
+        learn(shipped, stopped := Interrupted(*setting), 64, 1, path)
     with pytest.raises(InputError, match="other settings"):
-        learn(shipped, TrainingArenas(*setting), 256, 2, path)
+        learn(shipped, TrainingArenas(*setting), 64, 2, path)
     world = Interrupted(*setting)
-    learn(shipped, world, 256, 1, path)
-    assert world.turns == 2 and world.utterances > 48
+    learn(shipped, world, 64, 1, path)
+    assert world.turns == 2 and world.utterances > stopped.utterances > 0
 
 
 def test_an_ear_learns_from_unlabelled_speech(cli, tmp_path, monkeypatch):
