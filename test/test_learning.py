@@ -25,7 +25,7 @@ from voice_rl.navigation.networks import (
     weights_of,
     with_weights,
 )
-from voice_rl.navigation.sizes import CHOICES, REFLEX_STATE, REFLEX_WIDTH
+from voice_rl.navigation.sizes import CHOICES, OFFSET, REFLEX_STATE, REFLEX_WIDTH
 from voice_rl.navigation.training import actor_critic, checkpoints, distil, looking
 from voice_rl.navigation.training import critic as critic_training
 from voice_rl.navigation.training.actor_critic import learn
@@ -175,6 +175,16 @@ def test_a_new_critic_learns_that_from_arrival(swapped, shipped):
     world = Unrewarding([find_words(BUNDLED / "guide")], Augmentation())
     control = Brain(weights_of(learn_critic(world), "critic"))
     assert rise_for_each_unit_nearer(swapped) > 0.8 and rise_for_each_unit_nearer(control) < 0.3
+
+
+def test_a_critic_falls_about_as_steeply_every_way_so_that_no_near_miss_is_valued_best(
+    swapped, shipped
+):
+    distances = torch.tensor([0.3, 1, 2, 3, 8])
+    offsets = torch.cat([torch.eye(OFFSET), -torch.eye(OFFSET)])[:, None] * distances[:, None]
+    for brain in (swapped, shipped):
+        slopes = -with_weights(CriticNetwork(), brain.weights, "critic")(offsets) / distances
+        assert 0.6 < slopes.min() < slopes.max() < 1.8
 
 
 def test_the_robot_runs_the_same_networks_that_were_trained(shipped, say):

@@ -21,7 +21,7 @@ from voice_rl.navigation.training.optimizers import schedule
 
 UPDATES = 1000
 ROBOTS = 128
-TRIES = 8
+TRIES = 12
 SPREADS = (6.0, 3.0, 1.5, 0.8, 0.4, 0.2, 0.1, 0.05, 0.02)
 LEARNING_RATE = 1e-2
 
@@ -44,6 +44,7 @@ def learn_critic(world: World) -> CriticNetwork:
 
         schedule([optimizer], LEARNING_RATE, update / UPDATES)
         optimizer.zero_grad()
-        F.smooth_l1_loss(critic(s), target, beta=0.05).backward()  # type: ignore[no-untyped-call]
+        scale = 1 - target  # Or the far goals' errors drown the slope near one, where words land.
+        F.smooth_l1_loss(critic(s) / scale, target / scale, beta=0.05).backward()  # type: ignore[no-untyped-call]
         optimizer.step()
     return critic.requires_grad_(False)
