@@ -12,13 +12,14 @@ from voice_rl.audio.spectrum import Floats
 from voice_rl.motion.actions import STOP, Action, Move, Plan
 from voice_rl.navigation.brain import Brain
 from voice_rl.navigation.looks import PAUSE_STEPS, steps_to_see
-from voice_rl.navigation.sizes import CHOICES, KINDS, LOOK_THRESHOLD, REFLEX_STATE, SPANS
+from voice_rl.navigation.sizes import CHOICES, LOOK_THRESHOLD, REFLEX_STATE, SPANS
 from voice_rl.perception.ear import Heard
 from voice_rl.perception.frozen import FrozenNetwork
 from voice_rl.perception.utterances import SHORTEST_STEPS
 
 SURE_STOP = 0.9
-_CARE = 4  # An amount or a sequence may go far, so it is allowed that many times less doubt.
+# After so many steps of talk among so many, a move is allowed so many times less doubt.
+_TALK_STEPS, _LATELY_STEPS, _CARE = 40, 150, 4
 _BETWEEN_LOOKS = 2  # steps
 _BETWEEN_MOVES = 11  # steps; no word and its pause is shorter
 _BETWEEN_STOPS = 30
@@ -105,8 +106,9 @@ class Actor:
             return Proposal((STOP,), sure_stop=is_sure)
         # One utterance has one answer, however often the judge looks at it.
         is_new = since_answer > seen or sum(x > 0 for x in speech[-since_answer:]) >= SHORTEST_STEPS
-        is_word = len(plan) == 1 and plan[0] in KINDS
-        is_sure = (1 - probability) * (1 if is_word else _CARE) <= 1 - self._brain.move_threshold
+        talk = sum(x > 0 for x in speech[-min(since_answer, _LATELY_STEPS) : -seen])
+        doubt = (1 - probability) * (_CARE if talk >= _TALK_STEPS else 1)
+        is_sure = doubt <= 1 - self._brain.move_threshold
         if not (plan and is_sure and is_new and since_answer >= _BETWEEN_MOVES):
             return Proposal(attending=True)
         proposal = _news(plan, self._answer if seen > since_answer + _BETWEEN_MOVES else ())
