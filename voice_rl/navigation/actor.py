@@ -18,6 +18,8 @@ from voice_rl.perception.frozen import FrozenNetwork
 from voice_rl.perception.utterances import SHORTEST_STEPS
 
 SURE_STOP = 0.9
+_GLANCE = 0.2  # A look that the reflex wants less than this counts only if it finds a clear stop.
+_CLEAR_STOP = 0.6
 # After so many steps of talk among so many, a move is allowed so many times less doubt.
 _TALK_STEPS, _LATELY_STEPS, _CARE = 40, 150, 4
 _BETWEEN_LOOKS = 2  # steps
@@ -98,7 +100,10 @@ class Actor:
         seen = steps_to_see(reflex, np.array(speech))
         choices = self._judge(np.concatenate(frames[-seen:]), np.stack(stream[-seen:]))
         plan, probability = likeliest(choices)
-        if (stop := float(choices[0, _STOP])) >= self._brain.stop_threshold:
+        stop = float(choices[0, _STOP])
+        if 1 - reflex[0] < _GLANCE and stop < _CLEAR_STOP:
+            return Proposal(attending=True)
+        if stop >= self._brain.stop_threshold:
             is_sure = stop >= SURE_STOP
             if self._answer == (STOP,) and since_answer < _BETWEEN_STOPS:
                 return Proposal(sure_stop=is_sure, attending=True)

@@ -19,7 +19,7 @@ from voice_rl.motion.actions import (
 REFLEX_WIDTH = 192
 REFLEX_STATE: dict[str, tuple[int, ...]] = {"memory": (2, 1, REFLEX_WIDTH)}
 SPANS = (44, 88, 192)  # the steps that the reflex can have the judge look back
-LOOK_THRESHOLD = 0.2  # A needless look costs time, and now and then a needless stop.
+LOOK_THRESHOLD = 0.05  # A needless look costs only time.
 ONE_STAGE_WINDOW = 14  # steps over which format 1's actor adds up its probabilities
 
 # The judge chooses a kind for each step of a plan, and for a move an amount. None ends the plan.
