@@ -78,7 +78,7 @@ def test_files_that_appear_during_training_are_kept_and_so_is_the_result(
     monkeypatch.setattr(checkpoints, "_EVERY_S", 0)
     line = refusal(*TRAIN, "--out", theirs[0])
     assert [path.read_text() for path in theirs] == ["mine", "mine"]
-    assert Brain.load(re.search('result is in "(.*)"', line)[1]).has("actor")
+    assert Brain.load(re.search('result is in "(.*)"', line)[1]).has("judge")
 
 
 @pytest.mark.slow

@@ -43,6 +43,7 @@ class Script:
 
     def __init__(self, unseen: bool = False) -> None:
         self._unseen, self._lists = unseen, read_yaml(BUNDLED / "script.yaml")
+        self._near_misses = set(self._lists["near misses"])
         for key in ("near misses", "negations", "reports"):
             self._lists[key] = [x for x in self._lists[key] if _is_fifth(x) == unseen]
 
@@ -80,7 +81,7 @@ class Script:
         """Talk with a direction in it."""
         way = self.any(any_of(DIRECTIONS, rng).name, rng)
         text = f"{self.any('openings', rng)} {way} {self.any('endings', rng)}".strip()
-        return self.sentence(rng) if meaning(text) else text
+        return self.sentence(rng) if meaning(text) or text in self._near_misses else text
 
     @staticmethod
     def made_up(rng: np.random.Generator) -> str:
