@@ -108,8 +108,8 @@ def refusal(capfd):
     def run(*arguments):
         status = main(list(map(str, arguments)))
         out, err = capfd.readouterr()
-        assert (status, out, len(err.splitlines())) == (2, "", 1), err
-        return err
+        assert (status, out, err.count("\n")) == (2, "", 1), err
+        return err.rpartition("\r")[2]  # what is left once a progress bar has been wiped
 
     return run
 
