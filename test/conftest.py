@@ -26,10 +26,12 @@ settings.load_profile("seeded")
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
     """Tests in real time mostly wait, so two workers share one core for them. All the rest go to
-    one worker, which keeps the other core busy and trains each fixture once."""
+    one worker, which keeps the other core busy and trains each fixture once. Long tests that share
+    no fixture come last, for whichever worker is free by then."""
+    items.sort(key=lambda item: "standalone" in item.keywords)
     for item in items:
         live = item.path.name.startswith(("test_ros", "test_privacy", "test_microphone"))
-        if not (live or {"card", "observer"} & set(item.fixturenames)):
+        if not (live or {"card", "observer", "standalone"} & {*item.fixturenames, *item.keywords}):
             item.add_marker(pytest.mark.xdist_group("computing"))
 
 

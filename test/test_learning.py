@@ -136,6 +136,7 @@ def best_directions(brain, words):
     return np.mean([(x[1:5].argmax() == word.meaning, x[0] < 0.5) for word, x in found], 0)
 
 
+@pytest.mark.standalone
 def test_without_the_critic_it_learns_to_answer_but_directions_fall_to_chance(
     data, shipped, monkeypatch
 ):
@@ -151,6 +152,7 @@ def zeroed(network):
         weight.zero_()
 
 
+@pytest.mark.standalone
 def test_nothing_is_learned_when_reward_is_shuffled(data, shipped):
     world = ShuffledArenas([some(data / "words-en/train", 80)], Augmentation())
     brain = learn(shipped, world, TURNS, 0)

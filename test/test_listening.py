@@ -30,6 +30,7 @@ def hear(shipped):
 
 
 @pytest.mark.slow
+@pytest.mark.standalone
 def test_strangers_are_understood_and_other_words_ignored(data, cli):
     (result,) = cli("eval", data / "words-en/test")
     assert result["clips"] > 2000
