@@ -15,7 +15,7 @@ def main(arguments: Namespace) -> Results:
     lines = {"guide": guide_lines, "training": training_lines, "testing": testing_lines}[
         arguments.kind
     ]()
-    for voice in {line.voice for line in lines}:
+    for voice in dict.fromkeys(line.voice for line in lines):
         voice.prepare()
     with ProcessPoolExecutor() as pool:
         recorded = pool.map(partial(Line.record, root=arguments.out), lines, chunksize=20)
