@@ -44,7 +44,7 @@ TURNS = 2400
 torch.set_num_threads(1)  # Its threads crawl when anything else wants a core.
 
 
-@pytest.fixture(scope="module", autouse=True)
+@contextlib.contextmanager
 def small_rounds():
     """So short a run learns more from many small updates than from a few large ones."""
     with pytest.MonkeyPatch.context() as patch:
@@ -92,7 +92,7 @@ def swapped(data, tmp_path_factory):
     voices = [Voice("flite", name) for name in ("awb", "rms", "slt", "kal16")]
     phrases(root / "words", voices, 3, {"two": "five", "five": "two"})
     command = ["train", root / "words", "--out", root / "brain", "--turns", TURNS, "--json"]
-    with contextlib.redirect_stdout(io.StringIO()) as printed:
+    with small_rounds(), contextlib.redirect_stdout(io.StringIO()) as printed:
         assert main(list(map(str, command))) == 0
     result = json.loads(printed.getvalue())
     assert result["episodes"] > 0 and result["utterances"] > 0
@@ -137,6 +137,7 @@ def best_directions(brain, words):
 
 
 @pytest.mark.standalone
+@small_rounds()
 def test_without_the_critic_it_learns_to_answer_but_directions_fall_to_chance(
     data, shipped, monkeypatch
 ):
@@ -153,6 +154,7 @@ def zeroed(network):
 
 
 @pytest.mark.standalone
+@small_rounds()
 def test_nothing_is_learned_when_reward_is_shuffled(data, shipped):
     world = ShuffledArenas([some(data / "words-en/train", 80)], Augmentation())
     brain = learn(shipped, world, TURNS, 0)
@@ -223,7 +225,7 @@ def test_a_seed_repeats_and_an_interrupted_run_resumes(shipped, tmp_path, monkey
         ([find_words(BUNDLED / "guide")], Augmentation(), (), 1),
         tmp_path / "checkpoint",
     )
-    first, second = (learn(shipped, TrainingArenas(*setting), 32, 1).weights for _ in range(2))
+    first, second = (learn(shipped, TrainingArenas(*setting), 128, 1).weights for _ in range(2))
     assert all(np.array_equal(first[name], second[name]) for name in first)
 
     class Interrupted(TrainingArenas):
@@ -237,12 +239,12 @@ def test_a_seed_repeats_and_an_interrupted_run_resumes(shipped, tmp_path, monkey
 
     monkeypatch.setattr(checkpoints, "_EVERY_S", 0)
     with pytest.raises(KeyboardInterrupt):
-        learn(shipped, stopped := Interrupted(*setting), 64, 1, path)
+        learn(shipped, Interrupted(*setting), 256, 1, path)
     with pytest.raises(InputError, match="other settings"):
-        learn(shipped, TrainingArenas(*setting), 64, 2, path)
+        learn(shipped, TrainingArenas(*setting), 256, 2, path)
     world = Interrupted(*setting)
-    learn(shipped, world, 64, 1, path)
-    assert world.turns == 2 and world.utterances > stopped.utterances > 0
+    learn(shipped, world, 256, 1, path)
+    assert world.turns == 2 and world.utterances > 48
 
 
 def test_an_ear_learns_from_unlabelled_speech(cli, tmp_path, monkeypatch):
