@@ -35,6 +35,12 @@ def pytest_collection_modifyitems(items):
             item.add_marker(pytest.mark.xdist_group("computing"))
 
 
+def pytest_runtest_setup(item):
+    """A worker that computes gives way to those in real time, or their sound cards would starve."""
+    if os.environ.get("PYTEST_XDIST_WORKER") and item.get_closest_marker("xdist_group"):
+        os.setpriority(os.PRIO_PROCESS, 0, max(os.getpriority(os.PRIO_PROCESS, 0), 10))
+
+
 @pytest.fixture(autouse=True)
 def private_home(tmp_path_factory, monkeypatch):
     """No test touches the user's brains, cache or sound card."""

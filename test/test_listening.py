@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from hypothesis import given, settings
@@ -15,7 +17,7 @@ from voice_rl.navigation.brain import Brain
 from voice_rl.navigation.listener import Listener
 from voice_rl.navigation.world.arena import MEANINGS
 from voice_rl.navigation.world.english import meaning
-from voice_rl.navigation.world.scoring import Score, in_stream
+from voice_rl.navigation.world.scoring import Score, hiss, in_stream
 
 
 @pytest.fixture(scope="module")
@@ -66,6 +68,28 @@ def test_repeated_shouting_stops_the_robot(data, hear):
 def test_commands_half_a_second_apart_are_each_heard_once(say, hear, gain_db):
     words = ["left", "left", "up", "stop", "down", "right"]
     assert hear(recorded(say(*words, gap_s=0.5) * 10 ** (gain_db / 20))) == words
+
+
+def test_talk_asks_for_more_certainty_only_for_some_seconds(shipped, say, speak):
+    listener = Listener(replace(shipped, move_threshold=0.88))  # 0.97 after talk
+    talk = in_stream(
+        speak("we had better call them about the dinner tomorrow evening"), np.random.default_rng(0)
+    )[0]
+    for pause_s, commands in ((0, 0), (6, 1), (60, 1)):
+        listener.reset()
+        sound = np.concatenate([talk, hiss(pause_s * RATE_HZ, np.random.default_rng(0)), say("up")])
+        assert len(listener.hear(sound)) == commands
+
+
+def test_a_request_that_is_said_again_is_no_harder_to_hear(shipped, say, speak):
+    brain = replace(shipped, move_threshold=0.999)
+    listener, request = (
+        Listener(brain),
+        in_stream(speak("go forward two metres"), np.random.default_rng(0))[0],
+    )
+    assert listener.hear(np.tile(request, 2)) == []
+    brain.move_threshold = 0.88
+    assert len(listener.hear(say("up"))) == 1
 
 
 def test_beeps_and_melodies_move_nothing(hear):

@@ -20,12 +20,12 @@ class Bench:
             0.0,
         )
 
-    def play(self, sound):
+    def play(self, sound, age_s=0.01):
         """Whether the robot is moving at the end."""
         frames = spectrum(sound)
         for start in range(0, len(frames), 4):
             self.now_s += STEP_S
-            self.pilot.hear(frames[start : start + 4], 0.01, self.now_s)
+            self.pilot.hear(frames[start : start + 4], age_s, self.now_s)
         return self.pilot.velocity(self.now_s) not in (None, STILL)
 
 
@@ -35,10 +35,32 @@ def test_the_robot_stops_when_sound_stops_arriving(shipped, say):
     assert bench.pilot.velocity(bench.now_s + 0.2) == STILL
 
 
-@pytest.mark.parametrize("age_s", [0.3, -5, math.nan])
+@pytest.mark.parametrize("age_s", [2.1, -5, math.nan])
 def test_stale_sound_is_refused(shipped, say, age_s):
     with pytest.raises(InputError, match="Stale"):
         Bench(shipped).pilot.hear(spectrum(say("up"))[:4], age_s, 0)
+
+
+def test_late_sound_ends_a_move_and_starts_none_but_its_stop_counts(shipped, say):
+    bench = Bench(shipped)
+    assert bench.play(say("up"))
+    bench.now_s += 0.3
+    assert not bench.play(say("left"), age_s=0.3) and bench.pilot.commands == 1
+    bench.play(say("stop"), age_s=0.3)
+    assert bench.pilot.commands == 2 and bench.pilot.listener.sure_stops
+
+
+@pytest.mark.parametrize("stalls_at_s", [1.1, 1.2, 1.3])
+def test_a_stop_is_heard_whole_though_the_policy_stalls_in_the_middle_of_it(
+    shipped, say, stalls_at_s
+):
+    pilot = Bench(shipped).pilot
+    frames = spectrum(say("stop"))
+    for start in range(0, len(frames), 4):
+        captured_s = start / 4 * STEP_S
+        now_s = max(captured_s, stalls_at_s + 0.5) if captured_s > stalls_at_s else captured_s
+        pilot.hear(frames[start : start + 4], now_s - captured_s, now_s)
+    assert pilot.commands == 1 and pilot.listener.sure_stops
 
 
 def test_a_command_early_in_one_long_message_is_not_acted_on_late(shipped, say):

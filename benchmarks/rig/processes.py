@@ -73,7 +73,9 @@ class Program(subprocess.Popen):
         self._reader.join(5)
         return status
 
-    def __exit__(self, *_):
+    def __exit__(self, failure, *_):
+        if failure:
+            print(f"{' '.join(self.args)} last said:", *self.lines[-12:], sep="\n", file=sys.stderr)
         try:
             self.finish()
         finally:

@@ -7,7 +7,8 @@ from collections.abc import Callable
 
 from voice_rl.audio.spectrum import FRAMES_PER_STEP, HOP, RATE_HZ, Floats
 
-STALE_S = 0.25  # Older sound is never acted on.
+STALE_S = 0.25  # Older sound can stop the robot, but never move it.
+OLDEST_S = 2.0  # Older sound is not even heard.
 SILENT_S = 0.18  # With no sound for this long, nobody could say stop.
 WARY_S = 0.6  # After a gap, the end of a sentence could pass for a word said alone.
 MUTED = -7.7  # log10 power; only the last bit of 16-bit sound stirs below this
@@ -30,6 +31,7 @@ class Interlock:
         self._may_move, self._bases = may_move, bases
         self._given_to: frozenset[str] = frozenset()
         self._heard_s: float | None = None  # when the sound heard so far runs out
+        self._age_s = 0.0  # of that sound, as it arrived
         self._muted_frames = 0
         self._allowed_from_s = -math.inf
         self.enabled, self.latched = True, False
@@ -38,17 +40,20 @@ class Interlock:
     def listening(self) -> bool:
         return self.enabled and not self.latched
 
-    def heard(self, frames: Floats, now_s: float) -> None:
+    def heard(self, frames: Floats, age_s: float, now_s: float) -> None:
         self._muted_frames = self._muted_frames + len(frames) if frames.max() < MUTED else 0
         # A long message is followed by a long wait, but one step's worth is already in SILENT_S.
         beyond_a_step_s = max(len(frames) - FRAMES_PER_STEP, 0) * HOP / RATE_HZ
-        self._heard_s = now_s + min(beyond_a_step_s, STALE_S)
+        self._heard_s, self._age_s = now_s + min(beyond_a_step_s, STALE_S), age_s
 
     def is_deaf(self, now_s: float) -> bool:
         return self._heard_s is None or now_s - self._heard_s > SILENT_S
 
-    def follows_a_gap(self, now_s: float) -> bool:
-        return self._heard_s is not None and now_s - self._heard_s > STALE_S
+    def follows_a_gap(self, age_s: float, now_s: float) -> bool:
+        """Whether sound is missing before this. Sound that only had to wait is still whole."""
+        if self._heard_s is None:
+            return False
+        return (now_s - age_s) - (self._heard_s - self._age_s) > STALE_S
 
     def be_wary(self, now_s: float) -> None:
         """A word begun before now moves nothing."""

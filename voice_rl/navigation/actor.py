@@ -13,6 +13,7 @@ from voice_rl.motion.actions import STOP, Action, Move, Plan
 from voice_rl.navigation.brain import Brain
 from voice_rl.navigation.looks import PAUSE_STEPS, steps_to_see
 from voice_rl.navigation.sizes import CHOICES, LOOK_THRESHOLD, REFLEX_STATE, SPANS
+from voice_rl.navigation.talk import RecentTalk
 from voice_rl.perception.ear import Heard
 from voice_rl.perception.frozen import FrozenNetwork
 from voice_rl.perception.utterances import SHORTEST_STEPS
@@ -20,8 +21,7 @@ from voice_rl.perception.utterances import SHORTEST_STEPS
 SURE_STOP = 0.9
 _GLANCE = 0.2  # A look that the reflex wants less than this counts only if it finds a clear stop.
 _CLEAR_STOP = 0.6
-# After so many steps of talk among so many, a move is allowed so many times less doubt.
-_TALK_STEPS, _LATELY_STEPS, _CARE = 40, 150, 4
+_CARE = 4  # Just after talk, a move is allowed that many times less doubt.
 _BETWEEN_LOOKS = 2  # steps
 _BETWEEN_MOVES = 11  # steps; no word and its pause is shorter
 _BETWEEN_STOPS = 30
@@ -39,6 +39,13 @@ class Proposal(NamedTuple):
 
 
 WAITING = Proposal()
+
+
+class _Step(NamedTuple):
+    number: int  # in the whole stream, whose quiet stretches the actor never gets
+    frames: Floats
+    stream: Floats
+    speech: float
 
 
 class Judge:
@@ -75,18 +82,22 @@ class Actor:
 
     def reset(self) -> None:
         self._reflex.reset()
-        self._past: deque[tuple[Floats, Floats, float]] = deque(maxlen=SPANS[-1] + PAUSE_STEPS)
+        self._past: deque[_Step] = deque(maxlen=SPANS[-1] + PAUSE_STEPS)
+        self._talk = RecentTalk()
         self._step = 0
         self._looked_at = self._answered_at = -SPANS[-1]
         self._answer: Plan = ()
         self._is_settled = False  # whether the present run of looks has had a sure answer
 
-    def feed(self, steps: Sequence[Floats], heard: Heard) -> list[Proposal]:
-        """Takes steps of spectrum, and what the ear made of them."""
+    def feed(self, numbers: Sequence[int], steps: Sequence[Floats], heard: Heard) -> list[Proposal]:
+        """Takes numbered steps of spectrum, and what the ear made of them."""
         proposals = []
         reflexes = self._reflex(heard.stream)[0]
-        for *step, reflex in zip(steps, heard.stream, heard.speech, reflexes, strict=True):
-            self._past.append(tuple(step))  # type: ignore[arg-type]
+        past = map(_Step, numbers, steps, heard.stream, heard.speech)
+        for step, reflex in zip(past, reflexes, strict=True):
+            self._past.append(step)
+            if step.speech > 0:
+                self._talk.add(step.number)
             self._step += 1
             proposals.append(self._look(reflex) if 1 - reflex[0] >= LOOK_THRESHOLD else WAITING)
         return proposals
@@ -96,7 +107,7 @@ class Actor:
         if since_look < _BETWEEN_LOOKS or (self._is_settled and since_answer < _BETWEEN_MOVES - 3):
             return Proposal(attending=True)
         self._looked_at = self._step
-        frames, stream, speech = zip(*self._past, strict=True)
+        numbers, frames, stream, speech = zip(*self._past, strict=True)
         seen = steps_to_see(reflex, np.array(speech))
         choices = self._judge(np.concatenate(frames[-seen:]), np.stack(stream[-seen:]))
         plan, probability = likeliest(choices)
@@ -107,19 +118,25 @@ class Actor:
             is_sure = stop >= SURE_STOP
             if self._answer == (STOP,) and since_answer < _BETWEEN_STOPS:
                 return Proposal(sure_stop=is_sure, attending=True)
-            self._answer, self._answered_at, self._is_settled = (STOP,), self._step, is_sure
+            self._settle((STOP,), is_sure)
             return Proposal((STOP,), sure_stop=is_sure)
         # One utterance has one answer, however often the judge looks at it.
         is_new = since_answer > seen or sum(x > 0 for x in speech[-since_answer:]) >= SHORTEST_STEPS
-        talk = sum(x > 0 for x in speech[-min(since_answer, _LATELY_STEPS) : -seen])
-        doubt = (1 - probability) * (_CARE if talk >= _TALK_STEPS else 1)
+        began = numbers[-1] + 1 - seen
+        doubt = (1 - probability) * (_CARE if self._talk.precedes(began) else 1)
+        if plan and probability > 0.5:  # A request that is said again must not be harder to hear.
+            self._talk.forget_since(began)
         is_sure = doubt <= 1 - self._brain.move_threshold
         if not (plan and is_sure and is_new and since_answer >= _BETWEEN_MOVES):
             return Proposal(attending=True)
         proposal = _news(plan, self._answer if seen > since_answer + _BETWEEN_MOVES else ())
         if proposal.plan:
-            self._answer, self._answered_at, self._is_settled = plan, self._step, True
+            self._settle(plan, True)
         return proposal
+
+    def _settle(self, answer: Plan, is_sure: bool) -> None:
+        self._answer, self._answered_at, self._is_settled = answer, self._step, is_sure
+        self._talk.forget_since(0)
 
 
 def _news(plan: Plan, answered: Plan) -> Proposal:

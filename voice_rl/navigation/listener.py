@@ -74,7 +74,9 @@ class Listener:
         for start in range(0, len(steps), _STEPS_AT_ONCE):
             numbers, rows = zip(*steps[start : start + _STEPS_AT_ONCE], strict=True)
             heard = self._ear.feed(np.concatenate(rows))
-            proposals = self._actor.feed(rows, heard) if self._actor else [WAITING] * len(rows)
+            proposals = (
+                self._actor.feed(numbers, rows, heard) if self._actor else [WAITING] * len(rows)
+            )
             for number, proposal, features, speech in zip(
                 numbers, proposals, heard.features, heard.speech.tolist(), strict=True
             ):

@@ -32,7 +32,7 @@ class OneStageActor:
         self._last: Action | None = None
         self._since = _LONG_REST_STEPS
 
-    def feed(self, steps: Sequence[Floats], heard: Heard) -> list[Proposal]:
+    def feed(self, numbers: Sequence[int], steps: Sequence[Floats], heard: Heard) -> list[Proposal]:
         actions = map(self._step, self._network(heard.stream)[0].tolist())
         return [Proposal((x,), sure_stop=x == STOP) if x else WAITING for x in actions]
 

@@ -11,13 +11,15 @@ from voice_rl.audio.spectrum import Floats
 from voice_rl.errors import InputError
 from voice_rl.motion.actions import Move, Pace, Stop
 from voice_rl.motion.drive import Drive
-from voice_rl.motion.interlock import STALE_S, Interlock
+from voice_rl.motion.interlock import OLDEST_S, STALE_S, Interlock
 from voice_rl.motion.limits import Limits
 from voice_rl.motion.velocity import STILL, Velocity
 from voice_rl.navigation.arbiter import Command
 from voice_rl.navigation.listener import Listener
 from voice_rl.navigation.outcomes import Outcome, Outcomes
 from voice_rl.teaching.lesson import Lesson
+
+STALE_SOUND = "Stale sound can only stop the robot. Is the computer busy, or its clock off?"
 
 
 class Pilot:
@@ -46,17 +48,21 @@ class Pilot:
 
         Raises InputError for sound that must not be used; `reject` is then due.
         """
-        if not abs(age_s) <= STALE_S:
+        if not -STALE_S <= age_s <= OLDEST_S:
             raise InputError("Stale sound was dropped. Is the computer busy, or its clock off?")
-        if self.interlock.follows_a_gap(now_s):
+        if self.interlock.follows_a_gap(age_s, now_s):
             self._interrupt(now_s)
+        if age_s > STALE_S:  # Nav2 may be driving meanwhile, so a late "stop" still counts.
+            self.dropped += 1
+            self._cut_short("sound came late", now_s)
+            self.interlock.be_wary(now_s)
         if self._broken:
             self.listener.reset()
             self.interlock.be_wary(now_s)
             self._broken = False
         began_s, not_understood = time.perf_counter(), self.listener.not_understood
         heard = self.listener.feed(frames)
-        self.interlock.heard(frames, now_s)
+        self.interlock.heard(frames, age_s, now_s)
         self.ages_s.append(age_s + time.perf_counter() - began_s)
         if self.listener.not_understood > not_understood:
             self.outcomes.add(Outcome.NOT_UNDERSTOOD, now_s)

@@ -19,13 +19,10 @@ from voice_rl.errors import InputError
 from voice_rl.nodes.clock import RobotClock
 from voice_rl.nodes.diagnostics import STEADY, Report
 from voice_rl.nodes.learning import LearningNode
-from voice_rl.nodes.messages import PUBLISH, age_s, from_samples, to_frames
+from voice_rl.nodes.messages import PATIENT, PUBLISH, age_s, from_samples, to_frames
 from voice_rl.nodes.sound_topics import SoundSubscription
 from voice_rl.perception.camera import raw_frame
 from voice_rl.perception.photos import open_photo
-
-# Looking and learning hold this node up for a moment, and no sound may be lost meanwhile.
-_PATIENT = QoSProfile(depth=125, reliability=ReliabilityPolicy.BEST_EFFORT)
 
 
 class DialogueNode(LearningNode):
@@ -54,7 +51,7 @@ class DialogueNode(LearningNode):
         told = ColorRGBA(**dict(zip("rgb", liked.tolist(), strict=True)), a=1.0)
         self.create_timer(1.0, partial(colour.publish, told), clock=STEADY)
         self.learn_from("reward", self.conversation.reward)
-        self._spectrum = SoundSubscription(self, Image, "spectrum", self._on_spectrum, _PATIENT)
+        self._spectrum = SoundSubscription(self, Image, "spectrum", self._on_spectrum, PATIENT)
 
     def close(self) -> None:
         self._spectrum.close()

@@ -22,6 +22,8 @@ from voice_rl.motion.velocity import Velocity
 # Reliable publishers and best-effort subscribers each work with either kind of partner.
 PUBLISH = QoSProfile(depth=8)
 SUBSCRIBE = QoSProfile(depth=8, reliability=ReliabilityPolicy.BEST_EFFORT)
+# For a node that may be held up for seconds, and must lose no sound meanwhile.
+PATIENT = QoSProfile(depth=125, reliability=ReliabilityPolicy.BEST_EFFORT)
 LATCHED = QoSProfile(depth=1, durability=DurabilityPolicy.TRANSIENT_LOCAL)
 AUDIO_LABEL = f"mono_{RATE_HZ}_hz"
 LONGEST_MESSAGE_S = 1

@@ -13,18 +13,18 @@ from std_srvs.srv import SetBool
 
 from voice_rl.errors import InputError
 from voice_rl.motion.drive import ZEROS
-from voice_rl.motion.interlock import Interlock
+from voice_rl.motion.interlock import STALE_S, Interlock
 from voice_rl.motion.velocity import PUBLISH_HZ, STILL
 from voice_rl.navigation.brain import Brain
 from voice_rl.navigation.listener import Listener
 from voice_rl.navigation.outcomes import Outcome
-from voice_rl.navigation.pilot import Pilot
+from voice_rl.navigation.pilot import STALE_SOUND, Pilot
 from voice_rl.nodes.clock import RobotClock
 from voice_rl.nodes.cmd_vel import SURVEY_S, CmdVel
 from voice_rl.nodes.diagnostics import STEADY, Report
 from voice_rl.nodes.emergency_stop import EmergencyStop
 from voice_rl.nodes.learning import LearningNode
-from voice_rl.nodes.messages import PUBLISH, age_s, to_frames
+from voice_rl.nodes.messages import PATIENT, PUBLISH, age_s, to_frames
 from voice_rl.nodes.nav2 import Nav2
 from voice_rl.nodes.sensors import Sensors
 from voice_rl.nodes.sound_topics import SoundSubscription
@@ -64,7 +64,7 @@ class PolicyNode(LearningNode):
         self.create_service(SetBool, "policy/enable", self._on_enable)
         self.learn_from("reward", self.pilot.lesson.reward)
         self.learn_from("sim/reward", partial(self.pilot.lesson.reward, hint=True))
-        self._spectrum = SoundSubscription(self, Image, "spectrum", self._on_spectrum)
+        self._spectrum = SoundSubscription(self, Image, "spectrum", self._on_spectrum, PATIENT)
 
     def settings_changed(self) -> None:
         self.pilot.drive.limits = self.settings
@@ -81,13 +81,16 @@ class PolicyNode(LearningNode):
 
     def _on_spectrum(self, image: Image) -> None:
         now_s, sure_stops = time.monotonic(), self.pilot.listener.sure_stops
+        waited_s = age_s(image.header.stamp)
         try:
             self._spectrum.require_one_source()
-            commands = self.pilot.hear(to_frames(image), age_s(image.header.stamp), now_s)
+            commands = self.pilot.hear(to_frames(image), waited_s, now_s)
         except InputError as error:
             self.pilot.reject(now_s)
             self.diagnostics.note(str(error))
             return
+        if waited_s > STALE_S:
+            self.diagnostics.note(STALE_SOUND)
         if commands:
             self._drive_now()
         if self.pilot.listener.sure_stops > sure_stops and self.pilot.interlock.listening:
