@@ -123,6 +123,12 @@ def refusal(capfd):
 
 
 @pytest.fixture
+def hasty_critic(monkeypatch):
+    """For a test that trains, but needs nothing to be learned."""
+    monkeypatch.setattr("voice_rl.navigation.training.critic.UPDATES", 5)
+
+
+@pytest.fixture
 def card():
     with SoundCard() as card:
         yield card

@@ -233,6 +233,6 @@ def test_a_brain_whose_actor_could_never_stop_is_refused(shipped, tmp_path, laye
 
 
 @pytest.mark.slow
-def test_a_brain_that_has_hardly_been_trained_opens(cli, tmp_path):
+def test_a_brain_that_has_hardly_been_trained_opens(cli, tmp_path, hasty_critic):
     cli("train", GUIDE, "--turns", 1, "--out", tmp_path / "brain")
     assert Brain.load(tmp_path / "brain").has("judge")

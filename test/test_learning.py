@@ -27,7 +27,6 @@ from voice_rl.navigation.networks import (
 )
 from voice_rl.navigation.sizes import CHOICES, OFFSET, REFLEX_STATE, REFLEX_WIDTH
 from voice_rl.navigation.training import actor_critic, checkpoints, distil, looking
-from voice_rl.navigation.training import critic as critic_training
 from voice_rl.navigation.training.actor_critic import learn
 from voice_rl.navigation.training.critic import learn_critic
 from voice_rl.navigation.world import practice
@@ -219,8 +218,9 @@ def test_the_robot_runs_the_same_networks_that_were_trained(shipped, say):
     np.testing.assert_allclose(live[:2], choices[0, :2], atol=0.02)
 
 
-def test_a_seed_repeats_and_an_interrupted_run_resumes(shipped, tmp_path, monkeypatch):
-    monkeypatch.setattr(critic_training, "UPDATES", 5)
+def test_a_seed_repeats_and_an_interrupted_run_resumes(
+    shipped, tmp_path, monkeypatch, hasty_critic
+):
     setting, path = (
         ([find_words(BUNDLED / "guide")], Augmentation(), (), 1),
         tmp_path / "checkpoint",

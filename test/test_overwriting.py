@@ -64,7 +64,7 @@ def test_training_never_takes_the_name_of_a_brain_being_taught(training, refusal
 
 @pytest.mark.slow
 def test_files_that_appear_during_training_are_kept_and_so_is_the_result(
-    refusal, tmp_path, monkeypatch
+    refusal, tmp_path, monkeypatch, hasty_critic
 ):
     theirs, listen = [tmp_path / "brain", tmp_path / "brain.checkpoint"], TrainingArenas.listen
 
@@ -82,7 +82,9 @@ def test_files_that_appear_during_training_are_kept_and_so_is_the_result(
 
 
 @pytest.mark.slow
-def test_an_interrupted_command_resumes_and_leaves_only_the_brain(cli, tmp_path, monkeypatch):
+def test_an_interrupted_command_resumes_and_leaves_only_the_brain(
+    cli, tmp_path, monkeypatch, hasty_critic
+):
     monkeypatch.setattr(checkpoints, "_EVERY_S", 0)
 
     def interrupt(*_):

@@ -41,9 +41,10 @@ def test_camera_microphone_node_and_speaker_work_together(card, observer, drawn,
         with card.recording() as room:
             wait_for(lambda: speech)
             time.sleep(3)  # It hears its own answer meanwhile.
-            assert "potato" in Recognizer()(room()).lower() and len(speech) == 1
-        reward.publish(Float32(data=1.0))
+            answer = room()
+        reward.publish(Float32(data=1.0))  # before the slow recognizer, or it would come too late
         wait_for(lambda: observer.status("brain").get("rewards") == "1")
+        assert "potato" in Recognizer()(answer).lower() and len(speech) == 1
 
         frozen.append(messages.wall_stamp())
         wait_for(lambda: "stale" in observer.status("camera")["message"])
@@ -55,11 +56,11 @@ def test_camera_microphone_node_and_speaker_work_together(card, observer, drawn,
 
 
 def test_the_simulated_partner_needs_no_photos_camera_or_sound_card():
-    with run("dialogue", "seed:=1", "--json") as program:
+    with run("dialogue", "seed:=1", "colour:=yellow", "--json") as program:
         wait_for(lambda: len(program.said("Which: ")) >= 4, 180)
         assert program.finish() == 0
-    (result,) = program.records()
-    assert result["goals"] >= result["episodes"] - 1 >= 3 and not program.said("Traceback")
+        (result,) = program.records()
+        assert result["goals"] >= result["episodes"] - 1 >= 3 and not program.said("Traceback")
 
 
 def test_pictures_age_in_simulated_time_and_losing_the_sound_card_ends_nothing(card, observer):

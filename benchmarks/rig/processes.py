@@ -120,6 +120,10 @@ class Neighbour(Program):
         super().__init__([*on, sys.executable, RIG / "neighbours.py", *arguments], environment)
         wait_for(self.records)
 
+    def __exit__(self, *failure):
+        with contextlib.suppress(subprocess.TimeoutExpired):  # A crowd can be slow to leave.
+            super().__exit__(*failure)
+
 
 class Robot(Program):
     """One of the stand-ins."""
