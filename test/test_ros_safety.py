@@ -33,6 +33,17 @@ def test_each_fault_stops_a_base_that_has_no_timeout(fault):
     assert stopping.counted_trial(fault) < 1
 
 
+def test_a_frozen_policy_or_watchdog_can_hold_no_lock_in_shared_memory(card, observer):
+    def shares_memory(process):
+        return any("/dev/shm/" in x.path and "fast" in x.path for x in process.memory_maps())
+
+    with Robot("turtlebot3") as robot, run("robot", environment=card.environment) as program:
+        observer.wait_until_listening()
+        policy = psutil.Process(program.pid)
+        assert shares_memory(psutil.Process(robot.pid))
+        assert not any(map(shares_memory, [policy, *policy.children()]))
+
+
 def test_the_simulator_leaves_a_real_base_and_its_topics_alone(observer):
     with Robot("turtlebot3_humble") as robot, run("nav_sim") as program:
         odom = observer.watch(Odometry, "nav_sim/odom")

@@ -17,7 +17,7 @@ from pathlib import Path
 from voice_rl.errors import InputError
 from voice_rl.storage import CONFIG
 
-_FAST_DDS = "rmw_fastrtps_cpp"
+FAST_DDS = "rmw_fastrtps_cpp"
 _LOOPBACK = "127.0.0.1"
 _SERVER = re.compile(r"(?:UDPv4:)?\[?([\w.-]+)\]?(:\d+)?")
 
@@ -42,15 +42,15 @@ def private_environment() -> dict[str, str]:
     }
     if os.environ.get("RMW_IMPLEMENTATION"):
         with contextlib.suppress(OSError):  # Without it, `require_private` refuses.
-            ctypes.CDLL(f"lib{_FAST_DDS}.so")
-            environment["RMW_IMPLEMENTATION"] = _FAST_DDS
+            ctypes.CDLL(f"lib{FAST_DDS}.so")
+            environment["RMW_IMPLEMENTATION"] = FAST_DDS
     return environment
 
 
 def require_private(middleware: str) -> None:
     """Looks at the sockets that ROS has opened, since it goes on past a profile it cannot read."""
-    if middleware != _FAST_DDS:
-        cause = f"{middleware} cannot keep speech on this machine. Install {_FAST_DDS}"
+    if middleware != FAST_DDS:
+        cause = f"{middleware} cannot keep speech on this machine. Install {FAST_DDS}"
     elif set(_bound_addresses()) - {_LOOPBACK}:
         cause = "ROS opened sockets that reach other machines. Give this node a process of its own"
     else:

@@ -17,12 +17,14 @@ from typing import Any
 from voice_rl.errors import InputError, naming_extras
 from voice_rl.nodes.privacy import NotPrivateError, private_environment
 from voice_rl.nodes.runner import Runner
+from voice_rl.nodes.transport import avoid_shared_memory
 
 _POLL_S = 0.1
 
 
 def run_program(names: list[str], parent: int) -> int:
     reporting = "--report" in sys.argv
+    avoid_shared_memory(names)
     try:
         with naming_extras("dialogue"), Runner(sys.argv, parent) as runner:
             if "--until-input-closes" in sys.argv:

@@ -25,6 +25,7 @@ from voice_rl.nodes.graphs import SOUND_NODES, Graph, NodeSpec
 from voice_rl.nodes.messages import PUBLISH
 from voice_rl.nodes.privacy import private_environment
 from voice_rl.nodes.runner import Runner
+from voice_rl.nodes.transport import avoid_shared_memory
 
 
 class Child(subprocess.Popen[bytes]):
@@ -121,6 +122,7 @@ def run_graph(graph: Graph, parent: int, quiet: bool) -> Iterator[RunningGraph]:
         if "audio_capture" in specs:
             sound = Child(graph, [specs.pop(x) for x in SOUND_NODES], "--report", *options)
             children["sound"] = stack.enter_context(sound)
+        avoid_shared_memory(specs)
         runner = stack.enter_context(Runner(graph.ros_arguments(), parent))
         for node in reversed(specs.values()):
             parameters = [Parameter(key, value=x) for key, x in node.parameters.items()]
