@@ -4,7 +4,7 @@ import re
 from collections import Counter, defaultdict
 from dataclasses import replace
 from functools import partial
-from itertools import chain, combinations, islice
+from itertools import chain, combinations
 
 import numpy as np
 import pytest
@@ -112,10 +112,8 @@ def learn_logic(things, seed=0, shuffled=False):
 
 @pytest.mark.slow
 def test_and_or_and_not_are_learned_for_attributes_never_asked_in_one_question(drawn):
-    """By two seeds of three, since how a CPU rounds its sums decides where one run ends."""
-    runs = (learn_logic(find_things(drawn), seed) for seed in range(3))
-    learned = (x for x in runs if x.keys() == LOGIC and min(x.values()) > 0.95)
-    assert len(list(islice(learned, 2))) == 2
+    right = learn_logic(find_things(drawn))
+    assert right.keys() == LOGIC and min(right.values()) > 0.95, right
 
 
 @pytest.mark.slow

@@ -16,7 +16,7 @@ _ACTIONS = (
 
 
 class Nav2:
-    """`on_cancelled` is called whenever a goal was under way."""
+    """`on_cancelled` is called as a goal may be cancelled, and again once one has been."""
 
     def __init__(self, node: Node, on_cancelled: Callable[[], None]) -> None:
         self._on_cancelled = on_cancelled
@@ -33,6 +33,7 @@ class Nav2:
                 # A request with no goal and no stamp cancels them all.
                 self._asked[client] = client.call_async(CancelGoal.Request())
                 self._asked[client].add_done_callback(self._on_answer)
+                self._on_cancelled()  # The answer can be lost, and Nav2 may send once more.
 
     def _on_answer(self, answer: Any) -> None:
         if answer.result() and answer.result().goals_canceling:
