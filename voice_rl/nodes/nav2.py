@@ -26,14 +26,15 @@ class Nav2:
         ]
 
     def cancel(self) -> None:
-        for client in self._clients:
-            if client.service_is_ready():
-                if client in self._asked:  # A server that never answers must not cost memory.
-                    client.remove_pending_request(self._asked[client])
-                # A request with no goal and no stamp cancels them all.
-                self._asked[client] = client.call_async(CancelGoal.Request())
-                self._asked[client].add_done_callback(self._on_answer)
-                self._on_cancelled()  # The answer can be lost, and Nav2 may send once more.
+        ready = [client for client in self._clients if client.service_is_ready()]
+        for client in ready:
+            if client in self._asked:  # A server that never answers must not cost memory.
+                client.remove_pending_request(self._asked[client])
+            # A request with no goal and no stamp cancels them all.
+            self._asked[client] = client.call_async(CancelGoal.Request())
+            self._asked[client].add_done_callback(self._on_answer)
+        if ready:
+            self._on_cancelled()  # The answer can be lost, and Nav2 may send once more.
 
     def _on_answer(self, answer: Any) -> None:
         if answer.result() and answer.result().goals_canceling:
