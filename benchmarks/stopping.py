@@ -149,7 +149,9 @@ def trial(fault, launch=False):
         time.sleep(0.7)
         if audio is not None:
             began_s = word_end_s(word("stop"), [x for x in audio if x[1].layout.dim])
-        return wait_for(lambda: robot.stopped_at(began_s), 3) - began_s
+        with contextlib.suppress(TimeoutError):
+            return wait_for(lambda: robot.stopped_at(began_s), 3) - began_s
+        return np.inf
 
 
 def counted_trial(fault, launch=False):

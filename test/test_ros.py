@@ -3,6 +3,7 @@
 import signal
 import sys
 import time
+from contextlib import closing
 from itertools import pairwise
 
 import numpy as np
@@ -22,6 +23,7 @@ from voice_rl.audio.spectrum import RATE_HZ, spectrum
 from voice_rl.navigation.brain import Brain
 from voice_rl.navigation.listener import Listener
 from voice_rl.nodes import messages
+from voice_rl.nodes.sound_topics import SoundPublisher, SoundSubscription
 
 pytestmark = pytest.mark.slow
 
@@ -189,6 +191,27 @@ def test_stale_and_malformed_messages_move_nothing_and_are_reported(observer, sa
         assert twists == []
         send(lambda image: image)
         wait_for(lambda: twists, 2)
+
+
+def test_a_backlog_of_sound_arrives_whole_and_lets_the_nodes_timers_run(observer):
+    node, turns = observer.node, []
+
+    def judge_slowly(message):
+        turns.append(message.data[0])
+        time.sleep(0.05)
+
+    with (
+        closing(SoundPublisher(node, Int16MultiArray, "audio")) as publisher,
+        closing(SoundSubscription(node, Int16MultiArray, "audio", judge_slowly, messages.PATIENT)),
+    ):
+        wait_for(publisher.connected)
+        publisher.topic.publish = lambda _: None  # Only the socket delivers.
+        node.create_timer(0.02, lambda: turns.append("timer"))
+        for number in range(10):
+            publisher.publish(Int16MultiArray(data=[number]))
+        wait_for(lambda: 9 in turns)
+    places = [turns.index(number) for number in range(10)]
+    assert min(np.diff(places)) > 1
 
 
 def test_audio_at_another_rate_is_refused():

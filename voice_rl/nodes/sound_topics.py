@@ -130,8 +130,11 @@ class SoundSubscription:
         self._thread.join(2 * _RETRY_S)
 
     def _hand_over(self) -> None:
-        while self._arrived:
+        """One at a time, so that a backlog holds up neither `cmd_vel` nor the emergency stop."""
+        if self._arrived:
             self._on_message(deserialize_message(self._arrived.popleft(), self._kind))
+        if self._arrived:
+            self._wake.trigger()
 
     def _receive(self) -> None:
         address = _address(self._node, self._topic)
