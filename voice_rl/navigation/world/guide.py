@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from functools import lru_cache
 from pathlib import Path
 
 import numpy as np
@@ -14,6 +15,7 @@ from voice_rl.navigation.world.scoring import hiss
 from voice_rl.storage import BUNDLED, user_path
 
 _OVERSHOOT_M = 0.3
+_MOST_KEPT = 200  # decoded takes
 
 
 class Guide:
@@ -26,6 +28,7 @@ class Guide:
         self._takes: dict[Plan, list[tuple[Word, Path]]] = {}
         for word in found:
             self._takes.setdefault(word.plan, []).extend((word, path) for path in word.paths)
+        self._read = lru_cache(_MOST_KEPT)(_read)
         self.restart(rng)
 
     def restart(self, rng: np.random.Generator) -> None:
@@ -50,10 +53,14 @@ class Guide:
             options += [x for x in moves if x.degrees == 90]
         takes = [take for x in options for take in self._takes[(x,)]]
         word, path = takes[self._rng.integers(len(takes))]
-        self._unsaid = trimmed(word.read(path), span=word.span)
+        self._unsaid = self._read(word, path)
 
     def sound(self) -> Floats:
         """The next step of the stream."""
         sound, said, self._unsaid = hiss(STEP, self._rng), self._unsaid[:STEP], self._unsaid[STEP:]
         sound[: len(said)] += said
         return sound
+
+
+def _read(word: Word, path: Path) -> Floats:
+    return trimmed(word.read(path), span=word.span)
