@@ -5,8 +5,7 @@ from collections.abc import Iterator
 
 _EXTRAS = {"rclpy": "ros", "std_msgs": "ros", "gtts": "gtts"}
 _FOR_LEARNING = (
-    "torch torchvision scipy transformers huggingface_hub piper PIL pi_heif "
-    "librosa numba matplotlib"
+    "torch torchvision scipy transformers huggingface_hub piper PIL pi_heif numba matplotlib"
 )
 
 

@@ -11,7 +11,7 @@ from voice_rl.storage import BUNDLED
 
 def main(arguments: Namespace) -> Results:
     clips = Clips.read(arguments.data or BUNDLED / "guide", arguments.words)
-    # torch and librosa take seconds to import, so bad recordings are found first.
+    # torch and numba take seconds to import, so bad recordings are found first.
     from voice_rl.papers.navigation.experiment import Plan, reproduce
     from voice_rl.papers.navigation.report import headline
 

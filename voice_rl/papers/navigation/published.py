@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-import librosa
 import numpy as np
+import soxr
 from numba import njit
+from scipy.signal import spectrogram
 
 from voice_rl.audio.spectrum import RATE_HZ, Floats
 from voice_rl.papers.navigation.arenas import ArenaBatch
@@ -27,10 +28,12 @@ HALF_LIFE = 10_000  # episodes
 
 def features(sound: Floats) -> Floats:
     """S, shaped (frames, INPUTS): the magnitude spectrum, scaled by its maximum."""
-    sound = librosa.resample(sound, orig_sr=RATE_HZ, target_sr=SAMPLING_HZ)
-    sound = librosa.util.fix_length(sound, size=max(len(sound), WINDOW))
-    bins = librosa.stft(sound, n_fft=WINDOW, hop_length=HOP, window="hamming", center=False)
-    magnitude = np.abs(bins[:INPUTS].T)
+    sound = soxr.resample(sound, RATE_HZ, SAMPLING_HZ)
+    sound = np.pad(sound, (0, max(WINDOW - len(sound), 0)))
+    *_, bins = spectrogram(
+        sound, 1, "hamming", WINDOW, WINDOW - HOP, detrend=False, mode="magnitude"
+    )
+    magnitude = bins[:INPUTS].T
     return np.ascontiguousarray(magnitude / magnitude.max(), np.float32)
 
 
