@@ -25,7 +25,7 @@ talk: .venv/.talk  ## Watch the dialogue agent talk with its simulated partner.
 	$(BIN)/voice-rl run dialogue $(ARGS)
 
 test: dev
-	$(PYTEST) --numprocesses 3 --dist loadgroup $(ARGS)
+	$(PYTEST) --numprocesses 4 --dist loadgroup $(ARGS)
 
 test-quick: dev  ## Leaves out what needs a model, training, a running graph or real time.
 	$(PYTEST) -m "not slow" $(ARGS)
@@ -52,7 +52,7 @@ dev: .venv/.dev
 
 .venv/.dev: .venv/.run
 	$(call apt,pulseaudio pulseaudio-utils libasound2-plugins espeak-ng flite strace iproute2 fastdds-tools)
-	$(PIP) --editable ".[$(ROS)gym,train,papers,dev]"
+	$(PIP) --no-compile --editable ".[$(ROS)gym,train,papers,dev]"
 	@# gTTS caps click, which only its own command needs, below what huggingface_hub requires.
 	$(PIP) --no-deps gtts
 	touch $@

@@ -1,5 +1,6 @@
 import json
 import os
+from itertools import cycle
 
 import numpy as np
 import pytest
@@ -12,6 +13,7 @@ from voice_rl.audio.spectrum import RATE_HZ
 from voice_rl.audio.synthesis import Voice
 from voice_rl.cli.main import main
 from voice_rl.navigation.brain import Brain
+from voice_rl.navigation.listener import Listener
 from voice_rl.navigation.world.scoring import hiss
 from voice_rl.storage import BUNDLED, cache_folder
 from voice_rl.threads import let_idle_threads_sleep
@@ -21,24 +23,31 @@ os.environ.setdefault("HF_HOME", str(cache_folder().with_name("huggingface")))
 let_idle_threads_sleep()
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=30, database=None)
 settings.load_profile("seeded")
+STEERING = ("test_arena", "test_learning", "test_listening")  # about half of the computing
 
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
-    """Tests in real time mostly wait, so two workers share one core for them. All the rest go to
-    one worker, which keeps the other core busy and trains each fixture once. Long tests that share
-    no fixture come last, for whichever worker is free by then."""
-    items.sort(key=lambda item: "standalone" in item.keywords)
+    """Two workers take turns at the tests in real time, which mostly wait. Two more share out the
+    rest by file, so that each fixture is trained once."""
+    turns = cycle(["live 1", "live 2"])
     for item in items:
-        live = item.path.name.startswith(("test_ros", "test_privacy", "test_microphone"))
-        if not (live or {"card", "observer", "standalone"} & {*item.fixturenames, *item.keywords}):
-            item.add_marker(pytest.mark.xdist_group("computing"))
+        if is_live(item):
+            group = next(turns)
+        else:
+            group = "steering" if item.path.stem in STEERING else "others"
+        item.add_marker(pytest.mark.xdist_group(group))
+
+
+def is_live(item):
+    files = ("test_ros", "test_launch", "test_privacy", "test_microphone")
+    return item.path.name.startswith(files) or {"card", "observer"} & {*item.fixturenames}
 
 
 def pytest_runtest_setup(item):
-    """A worker that computes gives way to those in real time, or their sound cards would starve."""
-    if os.environ.get("PYTEST_XDIST_WORKER") and item.get_closest_marker("xdist_group"):
-        os.setpriority(os.PRIO_PROCESS, 0, max(os.getpriority(os.PRIO_PROCESS, 0), 10))
+    """A worker that computes gets only the time that those in real time leave."""
+    if os.environ.get("PYTEST_XDIST_WORKER") and not is_live(item):
+        os.sched_setscheduler(0, os.SCHED_IDLE, os.sched_param(0))
 
 
 @pytest.fixture(autouse=True)
@@ -63,6 +72,18 @@ def data():
 @pytest.fixture(scope="session")
 def shipped():
     return Brain.load()
+
+
+@pytest.fixture(scope="session")
+def hear(shipped):
+    """The names of the commands that the shipped brain finds in a new stream."""
+    listener = Listener(shipped)
+
+    def names(sound):
+        listener.reset()
+        return [command.action.name for command in listener.hear(sound)]
+
+    return names
 
 
 @pytest.fixture(scope="session")

@@ -52,7 +52,6 @@ def test_the_environment_passes_gymnasiums_checks():
 
 
 @pytest.mark.slow
-@pytest.mark.standalone
 def test_the_manuals_ppo_example_learns_and_obeying_its_words_reaches_the_goal():
     manual = (Path(__file__).resolve().parents[1] / "docs/learning.md").read_text("utf-8")
     (example,) = (x for x in re.findall(r"```python\n(.*?)```", manual, re.S) if "PPO" in x)

@@ -135,7 +135,6 @@ def best_directions(brain, words):
     return np.mean([(x[1:5].argmax() == word.meaning, x[0] < 0.5) for word, x in found], 0)
 
 
-@pytest.mark.standalone
 @small_rounds()
 def test_without_the_critic_it_learns_to_answer_but_directions_fall_to_chance(
     data, shipped, monkeypatch
@@ -152,9 +151,10 @@ def zeroed(network):
         weight.zero_()
 
 
-@pytest.mark.standalone
 @small_rounds()
-def test_nothing_is_learned_when_reward_is_shuffled(data, shipped):
+def test_nothing_is_learned_when_reward_is_shuffled(data, shipped, monkeypatch):
+    critic = with_weights(CriticNetwork(), shipped.weights, "critic").requires_grad_(False)
+    monkeypatch.setattr(actor_critic, "learn_critic", lambda _: critic)
     world = ShuffledArenas([some(data / "words-en/train", 80)], Augmentation())
     brain = learn(shipped, world, TURNS, 0)
     commands = [word for word in some(data / "words-en/test", 40) if word.plan]

@@ -20,19 +20,7 @@ from voice_rl.navigation.world.english import meaning
 from voice_rl.navigation.world.scoring import Score, hiss, in_stream
 
 
-@pytest.fixture(scope="module")
-def hear(shipped):
-    listener = Listener(shipped)
-
-    def names(sound):
-        listener.reset()
-        return [command.action.name for command in listener.hear(sound)]
-
-    return names
-
-
 @pytest.mark.slow
-@pytest.mark.standalone
 def test_strangers_are_understood_and_other_words_ignored(data, cli):
     (result,) = cli("eval", data / "words-en/test")
     assert result["clips"] > 2000

@@ -48,7 +48,7 @@ class Program(subprocess.Popen):
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,
             text=True,
-            start_new_session=True,
+            preexec_fn=os.setpgrp,  # Linux would ignore priorities across two sessions.
         )
         self.lines = []
         self._reader = threading.Thread(target=self._read, daemon=True)
