@@ -171,3 +171,14 @@ def test_ask_replaces_its_own_answer_and_no_other_recording(cli, refusal, drawn,
     assert "exists" in refusal(*ask, theirs) and theirs.read_bytes() == question.read_bytes()
     for _ in range(2):
         assert cli(*ask, tmp_path / "answer.wav")[0]["named"] == ["left"]
+
+
+@pytest.mark.slow
+def test_cut_files_each_word_under_its_name_and_replaces_nothing(cli, speak, tmp_path):
+    write_sound(tmp_path / "talk/a.flac", speak("Forward, five, metres."))
+    (tmp_path / "said.tsv").write_text("talk/a.flac\tforward five meters")
+    command = ["cut", tmp_path / "said.tsv", tmp_path / "talk", "--out", tmp_path / "cut"]
+    assert cli(*command)[0]["clips"] == len(list(tmp_path.glob("cut/*/*.flac"))) > 0
+    (five,) = tmp_path.glob("cut/five/*.flac")
+    five.write_text("mine")
+    assert cli(*command) == [{"clips": 0}] and five.read_text() == "mine"

@@ -37,7 +37,10 @@ def _decoder() -> Any:
 
 
 def cut_words(path: Path, text: str, out: Path) -> int:
-    """Writes `out/<word>/<recording>_<frame>.flac` for each clear word. Returns how many."""
+    """Writes `out/<word>/<recording>_<frame>.flac` for each clear word, and counts them.
+
+    A file that is already there is left as it is.
+    """
     decoder = _decoder()
     if not text.split() or not all(map(decoder.lookup_word, text.split())):
         return 0
@@ -52,8 +55,10 @@ def cut_words(path: Path, text: str, out: Path) -> int:
         phones = len((decoder.lookup_word(word) or "").split())
         if word[0].isalpha() and frames >= max(_FRAMES_PER_PHONE * phones, _SHORTEST_FRAMES):
             piece = _faded(sound[found.start_frame * HOP :][: (frames + 1) * HOP])
-            write_sound(user_path(out / word / f"{path.stem}_{found.start_frame}.flac"), piece)
-            count += 1
+            target = user_path(out / word / f"{path.stem}_{found.start_frame}.flac")
+            if not target.exists():
+                write_sound(target, piece)
+                count += 1
     return count
 
 
