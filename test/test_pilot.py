@@ -47,7 +47,7 @@ def test_late_sound_ends_a_move_and_starts_none_but_its_stop_counts(shipped, say
     bench.now_s += 0.3
     assert not bench.play(say("left"), age_s=0.3) and bench.pilot.commands == 1
     bench.play(say("stop"), age_s=0.3)
-    assert bench.pilot.commands == 2 and bench.pilot.listener.sure_stops
+    assert bench.pilot.commands == 2 and bench.pilot.lesson.latest.name == "stop"
 
 
 @pytest.mark.parametrize("stalls_at_s", [1.1, 1.2, 1.3])
@@ -60,7 +60,7 @@ def test_a_stop_is_heard_whole_though_the_policy_stalls_in_the_middle_of_it(
         captured_s = start / 4 * STEP_S
         now_s = max(captured_s, stalls_at_s + 0.5) if captured_s > stalls_at_s else captured_s
         pilot.hear(frames[start : start + 4], now_s - captured_s, now_s)
-    assert pilot.commands == 1 and pilot.listener.sure_stops
+    assert pilot.commands == 1 and pilot.lesson.latest.name == "stop"
 
 
 def test_a_command_early_in_one_long_message_is_not_acted_on_late(shipped, say):

@@ -18,7 +18,7 @@ from voice_rl.perception.ear import Heard
 from voice_rl.perception.frozen import FrozenNetwork
 from voice_rl.perception.utterances import SHORTEST_STEPS
 
-SURE_STOP = 0.9
+_SURE_STOP = 0.9
 _GLANCE = 0.2  # A look that the reflex wants less than this counts only if it finds a clear stop.
 _CLEAR_STOP = 0.6
 _CARE = 4  # Just after talk, a move is allowed that many times less doubt.
@@ -34,7 +34,6 @@ class Proposal(NamedTuple):
     plan: Plan = ()
     follows: bool = False  # It goes on with the sentence that it answered last.
     amends: bool = False  # Its first step is that answer's last, now with an amount.
-    sure_stop: bool = False
     attending: bool = False  # It may be about to answer.
 
 
@@ -115,11 +114,10 @@ class Actor:
         if 1 - reflex[0] < _GLANCE and stop < _CLEAR_STOP:
             return Proposal(attending=True)
         if stop >= self._brain.stop_threshold:
-            is_sure = stop >= SURE_STOP
             if self._answer == (STOP,) and since_answer < _BETWEEN_STOPS:
-                return Proposal(sure_stop=is_sure, attending=True)
-            self._settle((STOP,), is_sure)
-            return Proposal((STOP,), sure_stop=is_sure)
+                return Proposal(attending=True)
+            self._settle((STOP,), stop >= _SURE_STOP)
+            return Proposal((STOP,))
         # One utterance has one answer, however often the judge looks at it.
         is_new = since_answer > seen or sum(x > 0 for x in speech[-since_answer:]) >= SHORTEST_STEPS
         began = numbers[-1] + 1 - seen

@@ -6,7 +6,6 @@ import numpy as np
 
 from voice_rl.audio.spectrum import STEP_S, Floats, SpectrumStream
 from voice_rl.errors import InputError
-from voice_rl.motion.actions import Stop
 from voice_rl.navigation.actor import WAITING, Actor
 from voice_rl.navigation.arbiter import Arbiter, Command
 from voice_rl.navigation.brain import Brain
@@ -37,9 +36,6 @@ class Listener:
             else OneStageActor(brain)
             if brain.has("actor")
             else None
-        )
-        self.sure_stops = (
-            0  # A stop is issued at the first doubt, and counted here once it is sure.
         )
         self.not_understood = 0  # utterances that led to no command
         self.reset()
@@ -81,8 +77,6 @@ class Listener:
                 numbers, proposals, heard.features, heard.speech.tolist(), strict=True
             ):
                 issued = self._arbiter.step(number, proposal, features, speech)
-                is_taught_stop = any(isinstance(x.action, Stop) and x.taught for x in issued)
-                self.sure_stops += proposal.sure_stop or is_taught_stop
                 self.not_understood += self._unanswered.step(speech, bool(issued))
                 commands += issued
         return commands

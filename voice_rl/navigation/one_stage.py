@@ -34,7 +34,7 @@ class OneStageActor:
 
     def feed(self, numbers: Sequence[int], steps: Sequence[Floats], heard: Heard) -> list[Proposal]:
         actions = map(self._step, self._network(heard.stream)[0].tolist())
-        return [Proposal((x,), sure_stop=x == STOP) if x else WAITING for x in actions]
+        return [Proposal((x,)) if x else WAITING for x in actions]
 
     def _step(self, probabilities: Sequence[float]) -> Action | None:
         """Takes the probability of silence and of each action."""

@@ -12,6 +12,7 @@ from std_msgs.msg import String
 from std_srvs.srv import SetBool
 
 from voice_rl.errors import InputError
+from voice_rl.motion.actions import Stop
 from voice_rl.motion.drive import ZEROS
 from voice_rl.motion.interlock import STALE_S, Interlock
 from voice_rl.motion.velocity import PUBLISH_HZ, STILL
@@ -80,8 +81,7 @@ class PolicyNode(LearningNode):
         super().close()
 
     def _on_spectrum(self, image: Image) -> None:
-        now_s, sure_stops = time.monotonic(), self.pilot.listener.sure_stops
-        waited_s = age_s(image.header.stamp)
+        now_s, waited_s = time.monotonic(), age_s(image.header.stamp)
         try:
             self._spectrum.require_one_source()
             commands = self.pilot.hear(to_frames(image), waited_s, now_s)
@@ -93,7 +93,7 @@ class PolicyNode(LearningNode):
             self.diagnostics.note(STALE_SOUND)
         if commands:
             self._drive_now()
-        if self.pilot.listener.sure_stops > sure_stops and self.pilot.interlock.listening:
+        if any(isinstance(command.action, Stop) for command in commands):
             self._nav2.cancel()
         for command in commands:
             self._command.publish(String(data=command.name))
