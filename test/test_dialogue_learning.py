@@ -128,7 +128,7 @@ def test_logic_is_learned_for_attributes_never_asked_in_one_question(logic, kind
 def test_every_kind_fares_far_worse_when_the_reward_is_for_another_question(drawn, logic):
     control = learn_logic(find_things(drawn), shuffled=True)
     assert control.keys() == logic.keys() == LOGIC
-    assert max(control.values()) < 0.5 and min(logic.values()) > max(control.values()) + 0.3
+    assert max(control.values()) < 0.5 and min(logic.values()) > 0.8
 
 
 @pytest.mark.slow

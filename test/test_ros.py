@@ -3,7 +3,7 @@
 import signal
 import sys
 import time
-from contextlib import closing
+from contextlib import ExitStack, closing
 from itertools import pairwise
 
 import numpy as np
@@ -182,8 +182,12 @@ def test_stale_and_malformed_messages_move_nothing_and_are_reported(observer, sa
         image.encoding = "mono8"
         return image
 
-    with Program([sys.executable, "-m", "voice_rl.nodes", "policy"]):
-        wait_for(lambda: publisher.get_subscription_count() and observer.status("brain")["message"])
+    node = [sys.executable, "-m", "voice_rl.nodes"]
+    with Program([*node, "policy"]), ExitStack() as later:
+        wait_for(lambda: "Waiting for the watchdog" in observer.status("drive")["message"])
+        later.enter_context(Program([*node, "watchdog"]))
+        wait_for(lambda: observer.status("drive")["message"] == "OK")
+        wait_for(publisher.get_subscription_count)
         for change in (stale, mislabelled):
             send(change)
         publisher.publish(messages.from_array(frames[:4] * np.nan, "32FC1", messages.wall_stamp()))

@@ -93,6 +93,10 @@ def _arguments(
             raise InputError(unknown("argument", stranger, known))
         remarks.append(f'voice_rl has no argument "{stranger}".')
     if others := sorted(values.keys() - passed - _INHERITED):
+        if not include:
+            raise InputError(
+                f"Cannot tell if {', '.join(others)} is for voice_rl. Include its file."
+            )
         remarks.append(f"Not passed to voice_rl, and so not used by it: {', '.join(others)}.")
     return {key: x for key, x in values.items() if key not in others}, remarks
 

@@ -56,7 +56,7 @@ class GuideParameters:
 
 @dataclass(frozen=True)
 class PolicyParameters(BrainParameters, ScaleParameters, BaseParameters, Limits):
-    watchdog: bool = setting(False, "Move only while a watchdog node could stop the base")
+    watchdog: bool = setting(True, "Move only while a watchdog node could stop the base")
     actions: str = setting("", "A YAML file of further actions that can be taught")
 
 
