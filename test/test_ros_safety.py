@@ -198,6 +198,17 @@ def test_a_node_ends_with_whatever_started_it(observer, module):
         wait_for(lambda: not observer.node.count_publishers("policy/lock"), 5)
 
 
+def test_a_node_ends_even_if_the_middleware_hangs_as_it_leaves():
+    code = (
+        "import ctypes, os; from voice_rl.nodes.runner import Runner\n"
+        "with Runner([], os.getppid()) as runner:\n"
+        "    runner.add('watchdog')\n"
+        "    runner.nodes['watchdog'].destroy_node = ctypes.PyDLL(None).pause\n"
+    )
+    with Program([sys.executable, "-c", code]) as program:
+        assert program.wait(30) == -signal.SIGALRM
+
+
 def test_a_second_voice_in_one_namespace_is_refused(card, observer):
     with Program([sys.executable, "-m", "voice_rl.nodes", "audio_capture"], card.environment):
         wait_for(lambda: observer.status("microphone")["message"] == "OK")

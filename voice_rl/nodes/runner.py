@@ -18,6 +18,7 @@ from rclpy.signals import SignalHandlerOptions
 
 _SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP, signal.SIGQUIT)
 _DELIVERY_S = 0.15  # for the last zeros to reach the base
+_LEAVING_S = 4
 
 
 class Runner:
@@ -80,12 +81,22 @@ class Runner:
         for thread in self._threads:
             thread.join()
         time.sleep(_DELIVERY_S)
+        self._leave_ros()
+        if self._failure:
+            raise self._failure
+
+    def _leave_ros(self) -> None:
+        """Fast DDS can spin here for ever, with Python's lock held, if others leave at that moment.
+
+        The kernel then ends the process. The base is stopped and the brain saved by now.
+        """
+        signal.signal(signal.SIGALRM, signal.SIG_DFL)
+        signal.alarm(_LEAVING_S)
         for executor, node in zip(self._executors, self.nodes.values(), strict=True):
             executor.shutdown()
             node.destroy_node()
         self._context.shutdown()
-        if self._failure:
-            raise self._failure
+        signal.alarm(0)
 
     def _spin(self, executor: SingleThreadedExecutor, node: Any) -> None:
         with self._noting_failure():
