@@ -1,3 +1,4 @@
+import fcntl
 import json
 import os
 from itertools import cycle
@@ -48,6 +49,15 @@ def pytest_runtest_setup(item):
     """A worker that computes gets only the time that those in real time leave."""
     if os.environ.get("PYTEST_XDIST_WORKER") and not is_live(item):
         os.sched_setscheduler(0, os.SCHED_IDLE, os.sched_param(0))
+
+
+@pytest.fixture(autouse=True)
+def turn_on_the_cores(request, tmp_path_factory):
+    """A graph that is starting takes both cores, and a policy that is held up ends its move."""
+    with (tmp_path_factory.getbasetemp().parent / "cores.lock").open("a") as lock:
+        if is_live(request.node):
+            fcntl.flock(lock, fcntl.LOCK_EX if "alone" in request.keywords else fcntl.LOCK_SH)
+        yield
 
 
 @pytest.fixture(autouse=True)

@@ -63,6 +63,16 @@ def test_a_stop_is_heard_whole_though_the_policy_stalls_in_the_middle_of_it(
     assert pilot.commands == 1 and pilot.lesson.latest.name == "stop"
 
 
+def test_time_spent_judging_is_neither_silence_nor_a_gap_but_only_so_much_of_it(say):
+    interlock = Interlock()
+    interlock.heard(spectrum(say("up"))[:4], 0, 10)
+    interlock.was_busy(0.2)
+    assert not interlock.is_deaf(10.21) and interlock.is_deaf(10.4)
+    assert not interlock.follows_a_gap(0.16, 10.2) and interlock.follows_a_gap(0, 10.3)
+    interlock.was_busy(60)
+    assert interlock.is_deaf(10.7)
+
+
 def test_a_command_early_in_one_long_message_is_not_acted_on_late(shipped, say):
     assert Bench(shipped).pilot.hear(spectrum(say("up")), 0.01, 0) == []
 

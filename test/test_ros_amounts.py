@@ -13,7 +13,7 @@ from benchmarks.trip import trip
 from voice_rl.audio.spectrum import RATE_HZ
 from voice_rl.audio.synthesis import Voice
 
-pytestmark = pytest.mark.slow
+pytestmark = [pytest.mark.slow, pytest.mark.alone]
 
 
 def test_a_trip_of_five_metres_takes_five_utterances():

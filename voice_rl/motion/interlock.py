@@ -46,6 +46,12 @@ class Interlock:
         beyond_a_step_s = max(len(frames) - FRAMES_PER_STEP, 0) * HOP / RATE_HZ
         self._heard_s, self._age_s = now_s + min(beyond_a_step_s, STALE_S), age_s
 
+    def was_busy(self, seconds: float) -> None:
+        """More sound may have been waiting meanwhile, so that time is no silence."""
+        if self._heard_s is not None:
+            seconds = min(seconds, STALE_S)
+            self._heard_s, self._age_s = self._heard_s + seconds, self._age_s + seconds
+
     def is_deaf(self, now_s: float) -> bool:
         return self._heard_s is None or now_s - self._heard_s > SILENT_S
 

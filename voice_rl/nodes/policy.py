@@ -89,6 +89,7 @@ class PolicyNode(LearningNode):
             self.pilot.reject(now_s)
             self.diagnostics.note(str(error))
             return
+        self.pilot.interlock.was_busy(time.monotonic() - now_s)
         if waited_s > STALE_S:
             self.diagnostics.note(STALE_SOUND)
         if commands:
