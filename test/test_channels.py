@@ -32,7 +32,7 @@ def test_identical_channels_give_the_same_signal_as_mono(say, count, size):
 
 @pytest.mark.parametrize("suffix", [".wav", ".flac", ".ogg"])
 @pytest.mark.parametrize("count", range(2, 9))
-def test_speech_on_any_one_channel_of_a_file_is_hear(say, hear, tmp_path, count, suffix):
+def test_speech_on_any_one_channel_of_a_file_is_heard(say, hear, tmp_path, count, suffix):
     path = tmp_path / f"a{suffix}"
     for index in range(count):
         soundfile.write(path, alone(say("left"), index, count), RATE_HZ)
