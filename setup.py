@@ -14,7 +14,10 @@ NODES = [
 ]
 LEARNING = ["torch>=2.9", "scipy", "transformers>=5"]
 DIALOGUE = [*LEARNING, "torchvision", "pillow>=11.1", "pi-heif>=1"]
-MESSAGES = ["std-msgs", "std-srvs", "geometry-msgs", "sensor-msgs", "nav-msgs", "diagnostic-msgs"]
+MESSAGES = [
+    "std-srvs",
+    *(f"{x}-msgs" for x in ("std", "geometry", "sensor", "nav", "diagnostic", "visualization")),
+]
 
 setup(
     name="voice_rl",

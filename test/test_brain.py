@@ -17,7 +17,8 @@ from safetensors.numpy import load_file, save_file
 
 from voice_rl.brains.autosave import Autosave
 from voice_rl.errors import InputError
-from voice_rl.motion.actions import Move
+from voice_rl.motion.actions import Errand, Move, Place, Stop
+from voice_rl.motion.pose import Pose
 from voice_rl.navigation import migration
 from voice_rl.navigation.actor import Judge
 from voice_rl.navigation.brain import FORMAT, SHIPPED, Brain
@@ -108,6 +109,32 @@ def test_a_brain_of_format_2_opens_whole_and_computes_what_it_did(tmp_path):
     assert reflex[-1] == pytest.approx([0.171, 0.251, 0.362, 0.216], abs=2e-3)
     assert Judge(brain)(FRAMES, stream).max(1) == pytest.approx([0.416, 0.528, 0.493], abs=0.02)
     assert Critic(brain)(1, 2) == pytest.approx(2.047, abs=2e-3)
+
+
+def test_a_brain_of_format_3_opens_with_its_name_places_and_errands(tmp_path):
+    brain = Brain.load(thawed(3, tmp_path))
+    assert brain.further_actions[2:] == (
+        Place("台所", "map", Pose(1.5, -2, 0.5)),
+        Place("sofa", "odom", Pose(0, 1, 3), lasts=False),
+        Errand("dock"),
+        Stop("rest"),
+    )
+    assert [one.action for one in brain.tries[4:]] == ["name", "台所", "dock"]
+
+
+def test_show_lists_what_was_taught_and_forget_drops_one_action_with_a_backup(
+    cli, refusal, tmp_path
+):
+    def rewarded(brain):
+        listed = cli("brain", "show", brain)[0]["actions"]
+        return {x["action"]: x["rewarded"] for x in listed if x["rewarded"] or x["kind"] == "place"}
+
+    path, kept = thawed(3, tmp_path), {"left": 1, "name": 1, "回れ": 1, "sofa": 0, "dock": 1}
+    (result,) = cli("brain", "forget", path, "台所")
+    assert rewarded(path) == kept and rewarded(result["backup"]) == {**kept, "台所": 1}
+    assert 'mean "dock"' in refusal("brain", "forget", path, "dok")
+    assert "Nothing was taught" in refusal("brain", "forget", path, "down")
+    assert "shipped" in refusal("brain", "forget", SHIPPED, "up")
 
 
 def test_a_pickle_passed_off_as_a_brain_runs_no_code(tmp_path, refusal):

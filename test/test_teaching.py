@@ -25,7 +25,7 @@ from voice_rl.navigation.world.scoring import Score, in_stream
 from voice_rl.storage import CONFIG
 from voice_rl.teaching.lesson import Lesson
 from voice_rl.teaching.memory import HINT
-from voice_rl.teaching.warping import Templates, directions
+from voice_rl.teaching.warping import Templates, Warping, directions
 
 UP, DOWN, LEFT, RIGHT, STOP = BASIC
 
@@ -221,7 +221,9 @@ def test_the_screen_teaches_through_a_microphone_and_survives_a_kill(card, tmp_p
 def test_warping_many_templates_at_once_equals_the_textbook_recurrence(lengths, seed):
     rng = np.random.default_rng(seed)
     query, *templates = (directions(rng.normal(size=(length, 4))) for length in lengths)
-    for template, distance in zip(templates, Templates(templates).distances(query), strict=True):
+    for template, distance in zip(
+        templates, Warping(Templates(templates), query).distances, strict=True
+    ):
         total = np.full((len(query) + 1, len(template) + 1), np.inf)
         total[0, 0] = 0
         for (i, j), c in np.ndenumerate(1 - query @ template.T):

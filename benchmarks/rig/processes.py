@@ -125,6 +125,18 @@ class Neighbour(Program):
             super().__exit__(*failure)
 
 
+class Navigator(Program):
+    """The stand-in for Nav2 and AMCL."""
+
+    def __init__(self, accepts_s=0.05):
+        super().__init__([sys.executable, RIG / "navigator.py", accepts_s])
+        wait_for(self.records)
+
+    @property
+    def statuses(self):
+        return [x["status"] for x in self.records() if x]
+
+
 class Robot(Program):
     """One of the stand-ins."""
 

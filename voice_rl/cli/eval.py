@@ -13,7 +13,7 @@ from voice_rl.navigation.world.scoring import score
 
 def main(arguments: Namespace) -> Results:
     words = find_words(arguments.folder, arguments.words)
-    scored = score(Listener(Brain.load(arguments.brain)), words)
+    scored = score(Listener(Brain.load(arguments.brain), needs_name=False), words)
     result = scored.summary()
     text = (
         f"Of {result['clips'] - scored.others} commands, {result['right']:.1%} were right, "

@@ -106,6 +106,14 @@ def _parser() -> argparse.ArgumentParser:
     )
     add("--device", default="", help="the microphone's name")
 
+    group("brain", "Look into a steering brain.")
+    add = command("brain show", "List what a brain knows.")
+    add("brain", metavar="BRAIN", help="a path, default or blank")
+
+    add = command("brain forget", "Drop what was taught for an action.")
+    add("brain", type=user_path, metavar="BRAIN")
+    add("action", metavar="ACTION", help="its name, as brain show gives it")
+
     add = command(
         "train",
         "Learn in the arena from recordings.",
@@ -136,8 +144,16 @@ def _parser() -> argparse.ArgumentParser:
         help="how long to learn (default: %(default)s)",
     )
 
+    add = command(
+        "calibrate", "Learn when a taught word is to be answered.", "seed", "talk", "backgrounds"
+    )
+    add("folders", nargs="+", type=user_path, metavar="DIR", help="words, as DIR/<word>/<name>")
+    add("--others", type=user_path, metavar="DIR", **repeated("words that are each said once"))
+    add("--lessons", type=_at_least(3), default=3000, help="how many (default: %(default)s)")
+    add("--out", type=user_path, required=True, help="the weights to write")
+
     add = command("voices", "Synthesize recordings.")
-    add("kind", choices=["guide", "training", "testing"], help="whose voices and lines")
+    add("kind", choices=["guide", "training", "testing", "teaching"], help="whose voices and lines")
     add("--out", type=user_path, required=True, metavar="DIR")
 
     add = command("cut", "Cut English talk into words, for training.")

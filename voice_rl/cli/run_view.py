@@ -12,10 +12,13 @@ from rich.table import Table
 from rich.text import Text
 
 from voice_rl.cli import terminal
+from voice_rl.motion.actions import NAME
 from voice_rl.navigation.outcomes import Outcome
 from voice_rl.navigation.world.picture import cells
 from voice_rl.nodes.graphs import Graph
 from voice_rl.nodes.running import RunningGraph
+
+_TEACHING = {"p": ("teach/place", ""), "n": ("teach/action", NAME.name)}
 
 
 @contextlib.contextmanager
@@ -29,6 +32,8 @@ def live_view(running: RunningGraph, graph: Graph) -> Iterator[Callable[[], None
             for key in terminal.keys():
                 if key in ("g", "b"):
                     running.reward(1.0 if key == "g" else -1.0)
+                elif key in _TEACHING:
+                    running.teach(*_TEACHING[key])
                 elif key in (" ", "r") and "policy" in running.nodes:
                     running.set_emergency_stop(key == " ")
             if next(calls) % 2 == 0:
@@ -63,7 +68,8 @@ def _steering(nodes: dict[str, Any]) -> tuple[list[Text], list[str]]:
     if referee:
         lines.append(f"Goals    {referee.goals} of {referee.episodes}")
     arena = [terminal.pixels(cells(referee, 36))] if referee else []
-    return arena, [*lines, "", "space: emergency stop   r: release"]
+    teaching = ["p: remember this place   n: teach it a name"] * bool(nodes["policy"].autosave)
+    return arena, [*lines, "", "space: emergency stop   r: release", *teaching]
 
 
 def _talking(nodes: dict[str, Any]) -> tuple[list[Text], list[str]]:

@@ -38,9 +38,12 @@ def main(arguments: Namespace) -> Results:
     with contextlib.closing(Autosave(Brain.load, name, arguments.out)) as autosave:
         if arguments.actions:
             autosave.brain.add_actions(arguments.actions)
-        listener = Listener(autosave.brain, learning=True)
+        listener = Listener(
+            autosave.brain, learning=True, hears_reward=not scripted, needs_name=False
+        )
+        alike: list[tuple[str, ...]] = []
         if scripted:
-            utterances, unlearned = _by_script(arguments, autosave, listener)
+            utterances, unlearned, alike = _by_script(arguments, autosave, listener)
         else:
             from voice_rl.cli.teach_screen import by_hand
 
@@ -50,7 +53,9 @@ def main(arguments: Namespace) -> Results:
     text = f"Wrote {autosave.path} after {utterances} utterances in {seconds:.0f} s."
     if unlearned:
         text += f" Not sure yet of: {', '.join(unlearned)}."
-    result = {"utterances": utterances, "seconds": seconds, "unlearned": unlearned}
+    for pair in alike:
+        text += f" The words for {' and '.join(pair)} are very alike."
+    result = {"utterances": utterances, "seconds": seconds, "unlearned": unlearned, "alike": alike}
     if autosave.backup:
         text += f" The brain as it was before is in {autosave.backup}."
     yield {**result, "backup": autosave.backup and str(autosave.backup)}, text
@@ -58,8 +63,8 @@ def main(arguments: Namespace) -> Results:
 
 def _by_script(
     arguments: Namespace, autosave: Autosave[Brain], listener: Listener
-) -> tuple[int, list[str]]:
-    actions = [action.name for action in autosave.brain.actions]
+) -> tuple[int, list[str], list[tuple[str, ...]]]:
+    actions = list(autosave.brain.meanings)
     phrases = (_recorded if arguments.teacher else _synthesized)(arguments, actions)
     teacher = ScriptedTeacher(phrases, listener, arguments.seed)
     # Synthetic voices are all unlike the user's, so every one of them is worth hearing.
@@ -69,7 +74,7 @@ def _by_script(
             break
         teacher.speak()
         autosave.save()
-    return teacher.utterances, sorted(teacher.unlearned)
+    return teacher.utterances, sorted(teacher.unlearned), sorted(teacher.alike)
 
 
 def _recorded(arguments: Namespace, actions: list[str]) -> dict[str, Phrase]:

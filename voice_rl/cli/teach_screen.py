@@ -14,7 +14,7 @@ from voice_rl.audio.microphone import Microphone
 from voice_rl.audio.spectrum import Floats
 from voice_rl.brains.autosave import Autosave
 from voice_rl.cli import terminal
-from voice_rl.motion.actions import DIRECTIONS, STOP
+from voice_rl.motion.actions import BAD, DIRECTIONS, GOOD, NAME, STOP
 from voice_rl.navigation.arbiter import Command
 from voice_rl.navigation.brain import Brain
 from voice_rl.navigation.listener import Listener
@@ -24,7 +24,8 @@ from voice_rl.teaching.lesson import Lesson
 _MOVE_S = 0.8
 _KEYS = (
     "g: good   b: bad   u: undo   q: finish\n"
-    "arrows, space (stop) or a number: show the right move   f: forget this word"
+    "arrows, space (stop) or a number: show the right action   f: forget this word\n"
+    "n: that was its name   tab: choose any action   s: show the one chosen"
 )
 
 
@@ -33,11 +34,16 @@ class _Screen:
         self._autosave, self._listener, self._wanted = autosave, listener, wanted
         self._lesson: Lesson[Command] = Lesson(listener.memory)
         self._health = Health()
-        self._actions = actions = autosave.brain.actions
+        meanings = autosave.brain.meanings
+        listed = [*(action.name for action in autosave.brain.actions), *wanted]
+        self._actions = actions = [meanings[name] for name in dict.fromkeys(listed)]
+        self._chosen = 0
         self._shown_by: dict[str, str | None] = {
             **{move.name: move.name for move in DIRECTIONS},
             **{str(number): action.name for number, action in enumerate(actions[:9], 1)},
             " ": STOP.name,
+            "n": NAME.name,
+            "s": actions[0].name,
             "f": None,
         }
         self._message, self._tried_s = "Say a word.", 0.0
@@ -50,6 +56,9 @@ class _Screen:
     def hear(self, samples: Floats) -> None:
         self._health.feed(samples)
         for command in self._listener.hear(samples):
+            if command.action in (GOOD, BAD) and not self.judged:
+                self.press("g" if command.action == GOOD else "b")
+                continue
             self._tried_s = time.monotonic()
             self._lesson.issued(command, self._tried_s)
             self.utterances += command.recall is not None
@@ -59,14 +68,20 @@ class _Screen:
 
     def press(self, key: str) -> None:
         lesson, now_s = self._lesson, time.monotonic()
+        if key == "\t":
+            self._chosen = (self._chosen + 1) % len(self._actions)
+            self._shown_by["s"] = self._actions[self._chosen].name
+            return
         if key in ("g", "b"):
-            done, message = lesson.reward(1.0 if key == "g" else -1.0, now_s), "Noted. Say a word."
+            done = lesson.reward(1.0 if key == "g" else -1.0, now_s)
+            message = f"Noted. {lesson.warning or 'Say a word.'}"
         elif key == "u":
             done, message = lesson.undo(now_s), "Undone. Judge that word again, or say another."
         elif key in self._shown_by:
             action = self._shown_by[key]
             done = lesson.show(action)
             message = f"That word means {action}." if action else "That word is forgotten."
+            message += f" It no longer means {lesson.too_like}." * bool(lesson.too_like)
         else:
             return
         self._message = message if done else "There is nothing to judge. Say a word."
@@ -82,7 +97,8 @@ class _Screen:
             if latest and latest.action == action and not latest.guess:
                 sureness = max(sureness, 0.5)
             known = "  known" * (action.name in self._lesson.known)
-            lines.append(f"{number:2} {action.name:12} {terminal.bar(sureness)}{known}")
+            mark = ">" if number == self._chosen + 1 else " "
+            lines.append(f"{mark}{number:2} {action.name:12} {terminal.bar(sureness)}{known}")
         text = Text("\n".join([*lines, "", self._message, ""]))
         if not self.unlearned:
             text.append("I know them all. More rounds make me surer; q finishes.", "bold green")
@@ -105,7 +121,9 @@ def by_hand(
     """Returns the utterances heard, and the actions that are not known yet."""
     wanted = [action.name for action in autosave.brain.actions]
     if arguments.words:
-        wanted = list(dict.fromkeys(parse_words(arguments.words, wanted).values()))
+        wanted = list(
+            dict.fromkeys(parse_words(arguments.words, list(autosave.brain.meanings)).values())
+        )
     screen = _Screen(autosave, listener, wanted)
     sound: queue.SimpleQueue[Floats] = queue.SimpleQueue()
     with (

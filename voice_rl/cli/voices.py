@@ -7,17 +7,17 @@ from concurrent.futures import ProcessPoolExecutor
 from functools import partial
 
 from voice_rl.cli import Results
-from voice_rl.navigation.world.voice_sets import Line, guide_lines, testing_lines, training_lines
+from voice_rl.navigation.world import voice_sets
 from voice_rl.progress import track
 
 
 def main(arguments: Namespace) -> Results:
-    lines = {"guide": guide_lines, "training": training_lines, "testing": testing_lines}[
-        arguments.kind
-    ]()
+    lines = getattr(voice_sets, f"{arguments.kind}_lines")()
     for voice in dict.fromkeys(line.voice for line in lines):
         voice.prepare()
     with ProcessPoolExecutor() as pool:
-        recorded = pool.map(partial(Line.record, root=arguments.out), lines, chunksize=20)
+        recorded = pool.map(
+            partial(voice_sets.Line.record, root=arguments.out), lines, chunksize=20
+        )
         clips = sum(1 for _ in track(recorded, "Speaking", len(lines)))
     yield {"clips": clips}, f"{arguments.out} holds {clips} recordings."

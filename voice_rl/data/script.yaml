@@ -137,6 +137,15 @@ words: [hello, hi, thanks, thank you, sorry, what, why, where, when, who, how, m
   it's two metres long, about ninety degrees, three or four, five more minutes, half an hour,
   it's thirty degrees outside, one two three, pass the salt, who is it, never mind, not yet]
 
+# For teaching and places, and what is not to be taken for them.
+cues: [good, good, good, bad, bad, bad, go to, go to, go to the, go to the, go to the, "yes", "no"]
+near cues: [don't go to, don't go to the, don't go, don't, do not go to the, never go to the, not the,
+  not to the, in the, I'm in the, it's in the, from the, on the, at the, out of the, to the, went to the,
+  I went to the, I go to the, we go to the, going to the, I'm going to, where is the, this is the, clean the,
+  go, go on, go from the, got a, close the, open the, look at the, come to the, into the, near the, that's the,
+  could, would, wood, food, foot, hood, god, goodbye, goat, gold, book, back, bag, bat, band, dad, mad, sad,
+  had, bath, badge, guess, less, yet, mess, now, new, note, nose, low, slow, though, so, oh, okay, um]
+
 # Talk: a direction word is put between an opening and an ending, one of which may be empty.
 openings: ["", "", "", that's, I think it's, she said it was, we have nothing, he just, you were,
   it is on the, they all came, "yes that's right, I", please don't look, I am looking, put it,

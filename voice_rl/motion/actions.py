@@ -3,13 +3,9 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Any
 
-from voice_rl.errors import InputError
-
-MOST_ACTIONS = 32
+from voice_rl.motion.pose import Pose
 
 
 @dataclass(frozen=True)
@@ -49,7 +45,31 @@ class Pace:
     notches: int
 
 
-Action = Move | Stop | Pace
+@dataclass(frozen=True)
+class Place:
+    """Somewhere to go. Unless its frame `lasts`, that begins afresh whenever the robot does."""
+
+    name: str
+    frame: str
+    pose: Pose
+    lasts: bool = True
+
+
+@dataclass(frozen=True)
+class Errand:
+    """A brain holds only its name. What it does is in the user's own file."""
+
+    name: str
+
+
+@dataclass(frozen=True)
+class Cue:
+    """A word that steers the listening or the teaching, and not the robot."""
+
+    name: str
+
+
+Action = Move | Stop | Pace | Place | Errand | Cue
 Plan = tuple[Action, ...]  # what one utterance asks for, in order; empty if nothing
 
 DIRECTIONS = (
@@ -61,42 +81,10 @@ DIRECTIONS = (
 STOP = Stop()
 FASTER, SLOWER = Pace("faster", 1), Pace("slower", -1)
 BASIC: tuple[Action, ...] = (*DIRECTIONS, STOP)  # What any word can be taught to mean.
+CUES = NAME, GO_TO, GOOD, BAD, REMEMBER = tuple(
+    map(Cue, ("name", "go_to", "good", "bad", "remember"))
+)
 ENDLESS = math.inf  # holds
 MOST_STEPS = 3  # in a plan
 METRES = (0.5, *map(float, range(1, 11)))
 DEGREES = (30.0, 45.0, 90.0, 180.0)
-_RANGES = {"x": (-1, 1), "y": (-1, 1), "holds": (0.1, 10)}
-
-
-def parse_actions(table: Any, source: str) -> tuple[Action, ...]:
-    """Reads `{name: {x: …, y: …, holds: …}}`, as files and brains hold further actions.
-
-    There, zero for both is how a stop is written.
-    """
-    if not isinstance(table, dict) or len(table) > MOST_ACTIONS:
-        raise InputError(f"{source} must map up to {MOST_ACTIONS} names to {{x: …, y: …}}.")
-    for name, fields in table.items():
-        if not isinstance(name, str) or not name or not name.isprintable():
-            raise InputError(f"{source}: the name {name!r} must be text. Put it in quotes.")
-        if any(name == action.name for action in BASIC):
-            raise InputError(f'{source}: "{name}" is built in. Choose another name.')
-        if not isinstance(fields, dict) or not {"x", "y"} <= fields.keys() <= _RANGES.keys():
-            raise InputError(f'{source}: "{name}" takes x, y and, if you like, holds.')
-        for key, value in fields.items():
-            low, high = _RANGES[key]
-            if type(value) not in (int, float) or not low <= value <= high:
-                raise InputError(f'{source}: {key} of "{name}" must be from {low} to {high}.')
-    return tuple(
-        Move(name, **{key: float(value) for key, value in fields.items()})
-        if fields["x"] or fields["y"]
-        else Stop(name)
-        for name, fields in table.items()
-    )
-
-
-def action_table(actions: Iterable[Action]) -> dict[str, dict[str, float]]:
-    """What `parse_actions` reads."""
-    return {
-        a.name: {"x": a.x, "y": a.y, "holds": a.holds} if isinstance(a, Move) else {"x": 0, "y": 0}
-        for a in actions
-    }

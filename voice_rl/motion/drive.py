@@ -72,6 +72,15 @@ class Drive:
                 self.odometer.resume(now_s)
         return self._add(moves[amends:], now_s)
 
+    def take_step(self, move: Move, now_s: float) -> str:
+        """One step of an errand, which neither `continuous` nor further words can add to."""
+        self._legs.clear()
+        self._last = self._bend = None
+        reason = self._add([move], now_s)
+        for leg in self._legs:
+            leg.is_last, self._last = False, None
+        return reason
+
     def change_pace(self, pace: Pace) -> str:
         if not 0 <= self._pace - pace.notches < len(PACES):
             return "it is at its top speed" if pace.notches > 0 else "it is at its slowest"
@@ -80,8 +89,12 @@ class Drive:
 
     def refuse(self, reason: str) -> str:
         """The user wanted something other than what the robot is doing, so that ends too."""
-        self.stop(ZEROS if self._velocity != STILL else self._zeros_due)
+        self.give_way()
         return reason
+
+    def give_way(self) -> None:
+        """Stops, but sends no zeros for a base that it was not moving."""
+        self.stop(ZEROS if self._velocity != STILL else self._zeros_due)
 
     def stop(self, zeros: int = ZEROS, fault: str = "") -> None:
         """Also drops all that was to follow."""

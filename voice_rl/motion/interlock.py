@@ -65,13 +65,14 @@ class Interlock:
         """A word begun before now moves nothing."""
         self._allowed_from_s = now_s + WARY_S
 
-    def objection(self, now_s: float) -> str:
-        """Why no move may begin now. Empty if one may."""
+    def objection(self, now_s: float, moves: bool = True) -> str:
+        """Why no action may begin now. Empty if one may. Only one that `moves` needs a base."""
         if not self.listening:
             return "the emergency stop is latched" if self.latched else "voice control is disabled"
         if now_s < self._allowed_from_s:
             return "the start of what was said may have been missed"
-        return "" if self._may_move() else "the base, the watchdog or the clock is missing"
+        is_ready = not moves or self._may_move()
+        return "" if is_ready else "the base, the watchdog or the clock is missing"
 
     def set_off(self) -> None:
         self._given_to = self._bases()

@@ -22,6 +22,12 @@ class Pose(NamedTuple):
         """Anticlockwise, the short way round."""
         return math.remainder(other.yaw - self.yaw, math.tau)
 
+    def moved_like(self, before: Pose, after: Pose) -> Pose:
+        """After the motion that leads from one of those to the other, in whatever frame."""
+        right, ahead = before.sees(after.x, after.y)
+        x, y, _ = self.after(Velocity(ahead, -right), 1)
+        return Pose(x, y, math.remainder(self.yaw + before.turn_to(after), math.tau))
+
     def after(self, velocity: Velocity, seconds: float) -> Pose:
         yaw = self.yaw + velocity.turn * seconds
         cos, sin = math.cos(yaw), math.sin(yaw)

@@ -2,17 +2,34 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from voice_rl.audio.spectrum import STEP_S, Floats
-from voice_rl.motion.actions import DIRECTIONS, ENDLESS, STOP, Action, Move, Pace
+from voice_rl.motion.actions import (
+    BAD,
+    DIRECTIONS,
+    ENDLESS,
+    GO_TO,
+    GOOD,
+    STOP,
+    Action,
+    Errand,
+    Move,
+    Pace,
+    Place,
+)
 from voice_rl.navigation.actor import WAITING, Proposal
-from voice_rl.perception.utterances import Utterances
+from voice_rl.navigation.brain import Brain
+from voice_rl.perception.utterances import AFTER, BEFORE, Utterance, Utterances
+from voice_rl.teaching.cues import cue_odds
 from voice_rl.teaching.memory import Recall, TaughtMemory
 
 _SAME_WORD_STEPS = 10  # The actor may answer a word this long after it was seen to end.
 _GRACE_STEPS = 4  # The memory waits this long for an actor that is about to answer.
+_SHORTEST_STEPS, _GO_TO_STEPS = (
+    6,
+    26,
+)  # of each part of "go to the kitchen", and at most of the first
 
 
 @dataclass(frozen=True)
@@ -74,9 +91,11 @@ class Arbiter:
     Any move waits for the memory's view of the word.
     """
 
-    def __init__(self, memory: TaughtMemory, actions: Sequence[Action], learning: bool) -> None:
-        self._actions = {action.name: action for action in actions}
-        self._memory, self._learning = memory, learning
+    def __init__(
+        self, memory: TaughtMemory, brain: Brain, learning: bool, hears_reward: bool
+    ) -> None:
+        self._memory, self._brain, self._learning = memory, brain, learning
+        self._hears_reward = hears_reward and brain.has_shipped_ear
         self._utterances = Utterances()
         self._recall: Recall | None = None  # of the word that has just ended
         self._ended_at = 0
@@ -117,10 +136,13 @@ class Arbiter:
         name, guess = self._memory.choose(
             recall, proposed, self._learning and not isinstance(first, Pace)
         )
+        if not first and (guess or not name) and (cue := self._spoken_reward(recall)):
+            self._answer = cue
+            return [Command(time_s, cue, recall=recall)]
         if first and name == proposed and not guess:
             self._answer = first
             return _commands(time_s, proposal, recall)
-        self._answer = self._actions[name] if name else None
+        self._answer = self._brain.meanings[name] if name else None
         return (
             [Command(time_s, self._answer, guess, recall, taught=not guess)] if self._answer else []
         )
@@ -137,8 +159,36 @@ class Arbiter:
         if proposal not in (None, STOP) and utterances.speaking:
             utterance = utterances.end()  # The actor has heard that the word is over.
         if utterance is not None:
-            self._recall, self._ended_at, self._is_open = self._memory.recall(utterance), step, True
+            self._recall, self._ended_at, self._is_open = self._recalled(utterance), step, True
         return utterance is not None
+
+    def _spoken_reward(self, recall: Recall) -> Action | None:
+        if not self._hears_reward:
+            return None
+        odds, meanings = cue_odds(recall.features), self._brain.meanings
+        return next((x for x in (GOOD, BAD) if odds[x.name] > 0 and meanings[x.name] == x), None)
+
+    def _recalled(self, utterance: Utterance) -> Recall:
+        """Of the whole utterance, or of the place that is named in it after "go to"."""
+        whole, features = self._memory.recall(utterance), utterance.features
+        places = [x.name for x in self._brain.further_actions if isinstance(x, Place | Errand)]
+        if not places or any(whole.sureness(name) >= 0.5 for name in whole.votes):
+            return whole
+        best, most = whole, 0.5
+        for cut in range(_SHORTEST_STEPS, min(len(features) - _SHORTEST_STEPS, _GO_TO_STEPS)):
+            if self._is_go_to(features[: cut + AFTER]):
+                rest = Utterance(features[cut - BEFORE :], utterance.amid_talk, is_cut_out=True)
+                recall = self._memory.recall(rest)
+                if (sureness := max(map(recall.sureness, places))) > most:
+                    best, most = recall, sureness
+        return best
+
+    def _is_go_to(self, features: Floats) -> bool:
+        if self._brain.has_shipped_ear and cue_odds(features)[GO_TO.name] > 0:
+            return True
+        if not any(one.action == GO_TO.name for one in self._memory.tries):
+            return False
+        return self._memory.recall(Utterance(features, False, True)).sureness(GO_TO.name) >= 0.5
 
 
 def _commands(time_s: float, proposal: Proposal, recall: Recall | None) -> list[Command]:

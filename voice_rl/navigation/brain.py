@@ -3,15 +3,17 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field
-from functools import partial
+from functools import cached_property, partial
 from pathlib import Path
 from typing import Any
 
 import numpy as np
+from safetensors import safe_open
 
 from voice_rl.brains.file import Format
 from voice_rl.errors import InputError
-from voice_rl.motion.actions import BASIC, MOST_ACTIONS, STOP, Action, action_table, parse_actions
+from voice_rl.motion.action_tables import MOST_ACTIONS, Errands, parse_file, parse_stored, stored
+from voice_rl.motion.actions import BASIC, CUES, STOP, Action, Place
 from voice_rl.navigation import migration
 from voice_rl.navigation.sizes import KINDS, LOOK_THRESHOLD, ONE_STAGE_WINDOW
 from voice_rl.perception.frozen import weight_shapes
@@ -21,12 +23,13 @@ from voice_rl.settings import read_yaml
 from voice_rl.storage import BUNDLED, user_path
 from voice_rl.teaching.memory import IGNORE, MOST_TRIES, Try
 
-FORMAT = Format("voice_rl.brain", 2)
+FORMAT = Format("voice_rl.brain", 3)
 SHIPPED = BUNDLED / "default.safetensors"
 # Above one half, a stop that is as likely as not goes unheard. Near zero, any sound is a command.
 _THRESHOLDS = {"move_threshold": (0.25, 0.999), "stop_threshold": (0.01, 0.5)}
 # The networks that a brain may have. `actor` is format 1's, which has one stage.
 _PARTS = (("ear",), ("ear", "reflex", "judge"), ("ear", "actor"))
+_EAR_OUTPUT = "ear.features.weight"
 
 
 @dataclass
@@ -43,6 +46,17 @@ class Brain:
     def actions(self) -> tuple[Action, ...]:
         return BASIC + self.further_actions
 
+    @property
+    def meanings(self) -> dict[str, Action]:
+        """All that a word can be taught to mean. A user's own action wins over a cue."""
+        return {action.name: action for action in (*BASIC, *CUES, *self.further_actions)}
+
+    @cached_property
+    def has_shipped_ear(self) -> bool:
+        """The cues were learned on its features, and mean nothing to another."""
+        with safe_open(SHIPPED, "np") as file:
+            return np.array_equal(file.get_tensor(_EAR_OUTPUT), self.weights[_EAR_OUTPUT])
+
     def has(self, part: str) -> bool:
         return any(name.startswith(f"{part}.") for name in self.weights)
 
@@ -50,17 +64,40 @@ class Brain:
         """A new brain with just these networks."""
         return Brain({k: x for k, x in self.weights.items() if k.split(".")[0] in parts})
 
-    def add_actions(self, path: Path) -> None:
-        """Takes further actions from a YAML file. One of the same name is redefined."""
+    def add_actions(self, path: Path) -> Errands:
+        """Takes further actions from a YAML file. Returns their steps, which no brain holds."""
         path = user_path(path)
-        merged = {
-            a.name: a for a in (*self.further_actions, *parse_actions(read_yaml(path), f'"{path}"'))
-        }
+        actions, errands = parse_file(read_yaml(path), f'"{path}"')
+        for action in actions:
+            if isinstance(self.meanings.get(action.name), Place):
+                raise InputError(
+                    f'"{path}" has "{action.name}", which would replace the remembered place. '
+                    "Choose another name, or drop the place with voice-rl brain forget."
+                )
+        self.add(*actions)
+        return errands
+
+    def add(self, *actions: Action) -> None:
+        """One of the same name is redefined."""
+        merged = {action.name: action for action in (*self.further_actions, *actions)}
         if len(merged) > MOST_ACTIONS:
-            raise InputError(
-                f'With "{path}" the brain would have over {MOST_ACTIONS} further actions.'
-            )
+            raise InputError(f"A brain has room for {MOST_ACTIONS} further actions and places.")
         self.further_actions = tuple(merged.values())
+
+    def forget(self, name: str) -> int:
+        """Drops an action's tries, and a place itself. Returns how many tries went."""
+        words = {x.features.tobytes() for x in self.tries if x.action == name and x.reward > 0}
+        # Showing a word also punished what it was taken for, perhaps its shipped meaning.
+        kept = [
+            x
+            for x in self.tries
+            if x.action != name and not (x.reward < 0 and x.features.tobytes() in words)
+        ]
+        dropped, self.tries[:] = len(self.tries) - len(kept), kept
+        self.further_actions = tuple(
+            x for x in self.further_actions if not (x.name == name and isinstance(x, Place))
+        )
+        return dropped
 
     @classmethod
     def load(cls, name: str | Path = "default") -> Brain:
@@ -82,7 +119,7 @@ class Brain:
         settings = {
             "move_threshold": self.move_threshold,
             "stop_threshold": self.stop_threshold,
-            "actions": action_table(self.further_actions),
+            "actions": stored(self.further_actions),
             "tried": [one.action for one in tries],
         }
         FORMAT.write(path, tensors, settings)
@@ -99,7 +136,7 @@ def _decode(tensors: dict[str, np.ndarray], settings: Any, version: int, source:
         brain = Brain(
             migration.with_wider_critic(tensors) if version == 1 else tensors, *thresholds
         )
-    brain.further_actions = parse_actions(settings["actions"], source)
+    brain.further_actions = parse_stored(settings["actions"], source)
     _check_networks(brain)
     _check_that_it_can_stop(brain)
     if (
@@ -107,7 +144,7 @@ def _decode(tensors: dict[str, np.ndarray], settings: Any, version: int, source:
         or not ((steps > 0) & (steps <= LONGEST_STEPS)).all()
         or features.dtype != np.int8
         or features.shape != (steps.sum(), FEATURES)
-        or not set(settings["tried"]) <= {IGNORE, *(action.name for action in brain.actions)}
+        or not set(settings["tried"]) <= {IGNORE, *brain.meanings}
     ):
         raise ValueError("its taught words do not add up")
     sounds = np.split(features, np.cumsum(steps))[:-1]

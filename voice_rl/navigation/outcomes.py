@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Callable
 from enum import Enum
 
 SHOWN_S = 5.0
@@ -14,12 +15,16 @@ class Outcome(Enum):
     OBEYED = "Obeyed: {}."
     REFUSED = "Refused, because {}."
     CUT_SHORT = "Stopped, because {}."
+    FINISHED = "Finished: {}."
+    UNADDRESSED = "Heard a command, but not its name."
+    TEACHING = "{}"
 
 
 class Outcomes:
     """Times are seconds on any steady clock."""
 
     def __init__(self) -> None:
+        self.on_add: Callable[[Outcome, str], None] = lambda *_: None
         self.details = dict.fromkeys(Outcome, "")  # of the last of each kind
         self.counts = dict.fromkeys(Outcome, 0)
         self._latest, self._since_s = Outcome.NOT_HEARD, -math.inf
@@ -28,6 +33,7 @@ class Outcomes:
         self.details[outcome] = detail
         self.counts[outcome] += 1
         self._latest, self._since_s = outcome, now_s
+        self.on_add(*self.latest(now_s))
 
     def latest(self, now_s: float) -> tuple[Outcome, str]:
         """Of the last few seconds, so that an old answer never passes for a new one."""

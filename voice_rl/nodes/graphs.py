@@ -19,13 +19,14 @@ from voice_rl.settings import checked, setting, unknown
 from voice_rl.storage import CONFIG, user_path
 
 GRAPHS: dict[str, dict[str, Any]] = {
-    "nav_sim": {"voice": "auto", **asdict(body.LIMITS)},
+    "nav_sim": {"voice": "auto", "pose": "simulated", **asdict(body.LIMITS)},
     "turtlesim": {"preset": "turtlesim", "cmd_vel": "turtle1/cmd_vel", "pose": "turtlesim"},
     "robot": {"preset": "turtlebot3", "pose": "odom"},
     "dialogue": {"voice": "guide"},
 }
 PRESETS = ("holonomic", "turtlebot3", "turtlesim")
 SOUND_NODES = ("audio_capture", "featurizer")
+_TOPIC = "whoever publishes audio"
 _SET_BY_VOICE = ("file", "guide")
 _ROS_NAME = re.compile(r"/?([A-Za-z_]\w*/)*([A-Za-z_]\w*)?", re.ASCII)
 _LONGEST_ROS_NAME = 200
@@ -33,7 +34,7 @@ _LONGEST_ROS_NAME = 200
 
 @dataclass(frozen=True)
 class GraphArguments:
-    voice: str = setting("mic", "auto, mic, guide, a folder for the guide, or a sound file to play")
+    voice: str = setting("mic", "auto, mic, topic, guide, a folder for the guide, or a sound file")
     preset: str = setting("", "turtlebot3, turtlesim, holonomic, or a YAML file of parameters")
     params_file: str = setting("", "A YAML file of parameters, which win over the preset")
     namespace: str = setting("", "The namespace of every node")
@@ -109,7 +110,7 @@ def describe(name: str, given: Mapping[str, str], within: str = "/") -> Graph:
 
     voice, chosen = _choose_voice(name, values)
     chosen.setdefault("private", any(by_node[node].get("private", True) for node in SOUND_NODES))
-    names = ["audio_capture"] * ("guide" not in chosen) + ["featurizer"]
+    names = ["audio_capture"] * ("guide" not in chosen and voice != _TOPIC) + ["featurizer"]
     if name == "dialogue":
         names += ["dialogue", "speaker", *["partner"] * _is_simulated(name, values)]
         _require_one_camera(values, names)
@@ -211,13 +212,15 @@ def _choose_voice(graph: str, values: Mapping[str, Any]) -> tuple[str, dict[str,
         return f"the guide, as {reason}", guide
     if voice in ("auto", "mic"):
         return "the microphone", {}
+    if voice == "topic":
+        return _TOPIC, {}
     if voice == "guide":
         return "the guide", guide
     path = user_path(voice)
     if voice and path.is_dir():
         return f"the guide, with recordings from {path}", guide | {"guide": voice}
     if not path.is_file():
-        raise InputError(f'voice "{voice}" is not auto, mic, guide, a folder or a sound file.')
+        raise InputError(f'voice "{voice}" is not auto, mic, topic, guide, a folder or a file.')
     return f"the file {path}", {"file": str(path.absolute())}
 
 

@@ -58,8 +58,8 @@ class LearningNode(VoiceNode):
         if self.autosave:
             self.create_subscription(Float32, topic, on_reward, SUBSCRIBE)
 
-    def brain_report(self, **values: object) -> Report:
+    def brain_report(self, warning: str = "", **values: object) -> Report:
         fault, path = (self.autosave.fault, self.autosave.path) if self.autosave else ("", "")
         return Report(
-            "brain", fault, "", {"brain": self.settings.brain, **values, "saved_in": path}
+            "brain", fault, warning, {"brain": self.settings.brain, **values, "saved_in": path}
         )

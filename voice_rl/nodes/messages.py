@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 import array
+import importlib
 import math
 import time
+from typing import Any
 
 import numpy as np
 from builtin_interfaces.msg import Time
-from geometry_msgs.msg import Twist
+from geometry_msgs.msg import PoseWithCovarianceStamped, Twist
 from nav_msgs.msg import Odometry
 from rclpy.qos import DurabilityPolicy, QoSProfile, ReliabilityPolicy
 from sensor_msgs.msg import Image
@@ -24,6 +26,7 @@ PUBLISH = QoSProfile(depth=8)
 SUBSCRIBE = QoSProfile(depth=8, reliability=ReliabilityPolicy.BEST_EFFORT)
 # For a node that may be held up for seconds, and must lose no sound meanwhile.
 PATIENT = QoSProfile(depth=125, reliability=ReliabilityPolicy.BEST_EFFORT)
+LATEST = QoSProfile(depth=1, reliability=ReliabilityPolicy.BEST_EFFORT)
 LATCHED = QoSProfile(depth=1, durability=DurabilityPolicy.TRANSIENT_LOCAL)
 AUDIO_LABEL = f"mono_{RATE_HZ}_hz"
 LONGEST_MESSAGE_S = 1
@@ -90,12 +93,21 @@ def from_pose(pose: Pose, stamp: Time) -> Odometry:
     odometry = Odometry(child_frame_id="base_link")
     odometry.header.stamp, odometry.header.frame_id = stamp, "odom"
     position, orientation = odometry.pose.pose.position, odometry.pose.pose.orientation
-    position.x, position.y = pose.x, pose.y
+    position.x, position.y = float(pose.x), float(pose.y)
     orientation.z, orientation.w = math.sin(pose.yaw / 2), math.cos(pose.yaw / 2)
     return odometry
 
 
-def to_pose(odometry: Odometry) -> Pose:
+def to_pose(odometry: Odometry | PoseWithCovarianceStamped) -> Pose:
     position, q = odometry.pose.pose.position, odometry.pose.pose.orientation
     yaw = math.atan2(2 * (q.w * q.z + q.x * q.y), 1 - 2 * (q.y**2 + q.z**2))
     return Pose(position.x, position.y, yaw)
+
+
+def turtle_pose_type() -> Any:
+    for module in ("turtlesim_msgs.msg", "turtlesim.msg"):  # from Kilted on, and before
+        try:
+            return importlib.import_module(module).Pose
+        except ImportError:
+            continue
+    raise InputError("turtlesim is not installed. Run: sudo apt install ros-$ROS_DISTRO-turtlesim")

@@ -7,6 +7,9 @@ from dataclasses import dataclass
 from voice_rl.motion.limits import Limits
 from voice_rl.settings import setting
 
+_POSE = "Whether the robot is simulated here, is turtlesim's, or is one that publishes odom"
+_POSES = ("simulated", "odom", "turtlesim")
+
 
 @dataclass(frozen=True)
 class PrivacyParameters:
@@ -58,17 +61,14 @@ class GuideParameters:
 class PolicyParameters(BrainParameters, ScaleParameters, BaseParameters, Limits):
     watchdog: bool = setting(True, "Move only while a watchdog node could stop the base")
     actions: str = setting("", "A YAML file of further actions that can be taught")
+    pose: str = setting("odom", _POSE, choices=_POSES)
 
 
 @dataclass(frozen=True)
 class SimParameters(GuideParameters, ScaleParameters, TwistParameters):
     words: str = setting("", "What the guide's folders mean, like avanti=up,indietro=down")
     phrases: bool = setting(False, "The guide also says how far; nav_sim sets it unless learning")
-    pose: str = setting(
-        "simulated",
-        "Simulate a robot, or referee one that publishes odom or turtle1/pose",
-        choices=("simulated", "odom", "turtlesim"),
-    )
+    pose: str = setting("simulated", _POSE, choices=_POSES)
 
 
 @dataclass(frozen=True)

@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import time
+from collections.abc import Iterator
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -12,28 +14,33 @@ from std_msgs.msg import String
 from std_srvs.srv import SetBool
 
 from voice_rl.errors import InputError
-from voice_rl.motion.actions import Stop
+from voice_rl.motion.actions import Place, Stop
 from voice_rl.motion.drive import ZEROS
 from voice_rl.motion.interlock import STALE_S, Interlock
+from voice_rl.motion.locator import WORLDS
+from voice_rl.motion.pose import Pose
 from voice_rl.motion.velocity import PUBLISH_HZ, STILL
 from voice_rl.navigation.brain import Brain
 from voice_rl.navigation.listener import Listener
 from voice_rl.navigation.outcomes import Outcome
 from voice_rl.navigation.pilot import STALE_SOUND, Pilot
+from voice_rl.nodes import markers
 from voice_rl.nodes.clock import RobotClock
 from voice_rl.nodes.cmd_vel import SURVEY_S, CmdVel
 from voice_rl.nodes.diagnostics import STEADY, Report
 from voice_rl.nodes.emergency_stop import EmergencyStop
+from voice_rl.nodes.errands import Recipients
 from voice_rl.nodes.learning import LearningNode
 from voice_rl.nodes.messages import PATIENT, PUBLISH, age_s, to_frames
-from voice_rl.nodes.nav2 import Nav2
+from voice_rl.nodes.nav2 import SETTLES_S, Goal, Nav2
 from voice_rl.nodes.sensors import Sensors
 from voice_rl.nodes.sound_topics import SoundSubscription
 from voice_rl.nodes.value import ValuePublisher
 from voice_rl.nodes.watchdog import WatchdogLink
+from voice_rl.nodes.whereabouts import follow_pose
 from voice_rl.storage import user_path
 
-_NAV2_SETTLES_S = 1.0  # It goes on sending for a moment after a goal is cancelled.
+_NO_STOP = "This brain knows no word for stop, so continuous is off. Teach it one."
 # For so long simulated time may have stood still before a move is refused, or ended.
 _PAUSE_BEFORE_S, _PAUSE_DURING_S = 1.0, 5.0
 
@@ -43,19 +50,30 @@ class PolicyNode(LearningNode):
         super().__init__("policy", Brain.load, **options)
 
     def set_up(self, brain: Brain) -> None:
-        self._brain, settings = brain, self.settings
-        if settings.actions:
-            self._brain.add_actions(user_path(settings.actions))
+        self._brain, settings, self._was_moving = brain, self.settings, False
+        errands = brain.add_actions(user_path(settings.actions)) if settings.actions else {}
         self._time, self._cmd_vel = RobotClock(self), CmdVel(self)
         self._watchdog = WatchdogLink(self, self._cmd_vel)
         self._nav2 = Nav2(self, self._on_nav2_cancelled)
         self._emergency_stop = EmergencyStop(self, lambda latched: self._switch(latched=latched))
         self.pilot = Pilot(
-            Listener(self._brain, settings.learn),
+            Listener(self._brain, settings.learn, hears_reward=settings.learn),
             settings,
             Interlock(may_move=lambda: not self._hindrance(), bases=self._cmd_vel.bases),
             self._time.now_s,
+            Recipients(self, errands, Goal(self, self._nav2)),
+            errands,
+            WORLDS.get(settings.pose, ""),
         )
+        self.pilot.outcomes.on_add = self._log
+        self.settings_changed()
+        if settings.learn or errands or brain.further_actions:
+            wanted = lambda: settings.learn or self.pilot.agenda.busy  # noqa: E731
+            follow_pose(self, self.pilot.locator, self._time, wanted)
+        if settings.learn:
+            self.create_subscription(String, "teach/action", partial(self._show, False), PUBLISH)
+            self.create_subscription(String, "teach/place", partial(self._show, True), PUBLISH)
+        markers.publish_markers(self, SURVEY_S, self._markers)
         self.pilot.switch(time.monotonic(), latched=self._emergency_stop.latched)
         self._sensors = Sensors(self, self.pilot.drive, self._time)
         self._driving = self.create_timer(1 / PUBLISH_HZ, self._drive, clock=STEADY)
@@ -68,11 +86,12 @@ class PolicyNode(LearningNode):
         self._spectrum = SoundSubscription(self, Image, "spectrum", self._on_spectrum, PATIENT)
 
     def settings_changed(self) -> None:
-        self.pilot.drive.limits = self.settings
+        continuous = self.settings.continuous and self._knows_stop()
+        self.pilot.drive.limits = replace(self.settings, continuous=continuous)
 
     def close(self) -> None:
-        if self.pilot.drive.moving:
-            self.pilot.drive.stop()
+        if self.pilot.busy:
+            self.pilot.halt()
         for _ in range(ZEROS):
             if self._drive():
                 time.sleep(0.01)
@@ -82,6 +101,7 @@ class PolicyNode(LearningNode):
 
     def _on_spectrum(self, image: Image) -> None:
         now_s, waited_s = time.monotonic(), age_s(image.header.stamp)
+        changes = self.pilot.lesson.changes
         try:
             self._spectrum.require_one_source()
             commands = self.pilot.hear(to_frames(image), waited_s, now_s)
@@ -90,6 +110,7 @@ class PolicyNode(LearningNode):
             self.diagnostics.note(str(error))
             return
         self.pilot.interlock.was_busy(time.monotonic() - now_s)
+        self._keep_if_changed(changes)
         if waited_s > STALE_S:
             self.diagnostics.note(STALE_SOUND)
         if commands:
@@ -100,18 +121,49 @@ class PolicyNode(LearningNode):
             self._command.publish(String(data=command.name))
             self.get_logger().info(command.text)
 
+    def _show(self, is_place: bool, name: String) -> None:
+        changes = self.pilot.lesson.changes
+        self.pilot.show(name.data.strip(), time.monotonic(), is_place)
+        self._keep_if_changed(changes)
+
+    def _keep_if_changed(self, changes: int) -> None:
+        if self.autosave and self.pilot.lesson.changes > changes:
+            self.autosave.save()
+
+    def _log(self, outcome: Outcome, said: str) -> None:
+        if outcome in (Outcome.FINISHED, Outcome.TEACHING):
+            self.get_logger().info(said)
+
+    def _knows_stop(self) -> bool:
+        return self.pilot.listener.knows_stop
+
+    def _markers(self) -> Iterator[Any]:
+        locator = self.pilot.locator
+        for place in self._brain.further_actions:
+            if isinstance(place, Place) and not locator.distrust(place):
+                frame = "odom" if locator.world else place.frame
+                yield markers.arrow("places", frame, place.pose, markers.BLUE)
+                yield markers.label("places", frame, place.pose, place.name)
+        if said := self.pilot.outcomes.details[Outcome.OBEYED]:
+            frame = "odom" if locator.world else self.settings.frame_id
+            yield markers.label("command", frame, Pose(0, 0, 0), said)
+
     def _on_nav2_cancelled(self) -> None:
-        if not self.pilot.drive.moving:
-            self.pilot.drive.stop(zeros=round(_NAV2_SETTLES_S * PUBLISH_HZ))
-            self._drive_now()
+        """This can come in the middle of a step of the pilot's, so the zeros wait for the timer."""
+        if not self.pilot.busy:
+            self.pilot.drive.stop(zeros=round(SETTLES_S * PUBLISH_HZ))
+            if self._driving.is_canceled():
+                self._driving.reset()
 
     def _survey(self) -> None:
         self._time.paused_s()
         self._sensors.survey()
+        if self.settings.continuous:
+            self.settings_changed()  # A word for stop may have been taught meanwhile.
         self._emergency_stop.publish()
         if self.pilot.interlock.latched:
             self._nav2.cancel()
-        if self.settings.twist == "auto" and not self.pilot.drive.moving:
+        if self.settings.twist == "auto" and not self.pilot.busy:
             kind = self._cmd_vel.kind
             self._cmd_vel.match_the_base()
             if self._cmd_vel.kind != kind:
@@ -123,16 +175,18 @@ class PolicyNode(LearningNode):
 
     def _drive(self) -> bool:
         velocity = self.pilot.velocity(time.monotonic())
-        if velocity is None:
-            self._driving.cancel()
-            return False
         # The watchdog is armed before a move, and stood down only after the stop has gone out.
-        if velocity != STILL:
+        moving = velocity not in (None, STILL) or self.pilot.agenda.is_navigating
+        if moving:
             self._watchdog.tell_moving(True)
-        self._cmd_vel.publish(velocity)
-        if velocity == STILL:
+        if velocity is not None:
+            self._cmd_vel.publish(velocity)
+        if not moving and (velocity is not None or self._was_moving):
             self._watchdog.tell_moving(False)
-        return True
+        self._was_moving = moving
+        if velocity is None and not self.pilot.busy:
+            self._driving.cancel()
+        return velocity is not None
 
     def _switch(self, **switches: bool) -> str:
         self.pilot.switch(time.monotonic(), **switches)
@@ -149,9 +203,7 @@ class PolicyNode(LearningNode):
         """What outside the policy forbids a move."""
         if unheard := self._cmd_vel.unheard():
             return unheard
-        if self._time.paused_s() > (
-            _PAUSE_DURING_S if self.pilot.drive.moving else _PAUSE_BEFORE_S
-        ):
+        if self._time.paused_s() > (_PAUSE_DURING_S if self.pilot.busy else _PAUSE_BEFORE_S):
             return "use_sim_time is set, but /clock is not running."
         return "" if self._watchdog.guards() else "Waiting for the watchdog to find the base."
 
@@ -176,7 +228,9 @@ class PolicyNode(LearningNode):
         return [
             Report("latency", deaf, slow, {"median_ms": median, "worst_ms": worst}),
             Report("dropped sound", "", dropped, {"dropped": pilot.dropped}),
-            self.brain_report(taught_tries=len(self._brain.tries)),
+            self.brain_report(
+                "" if self._knows_stop() else _NO_STOP, taught_tries=len(self._brain.tries)
+            ),
             Report("drive", self._emergency_stop.fault, self._held_back(), drive),
             Report("speech", "", trouble, {"outcome": outcome.name.lower(), **counts}, said),
             Report("base", "", survey.rivalry(kind) or survey.mismatch(kind)),

@@ -64,7 +64,7 @@ def _end_with_input() -> None:
 
 
 def _sound_status(nodes: dict[str, Any]) -> dict[str, Any]:
-    playback = nodes["audio_capture"].playback
+    playback = getattr(nodes.get("audio_capture"), "playback", None)
     return {
         "peak_db": nodes["featurizer"].health.peak_db,
         "troubles": [text for node in nodes.values() for text in node.diagnostics.troubles],

@@ -17,7 +17,7 @@ from typing import Any
 
 from rclpy.logging import LoggingSeverity
 from rclpy.parameter import Parameter
-from std_msgs.msg import Float32
+from std_msgs.msg import Float32, String
 from std_srvs.srv import Trigger
 
 from voice_rl.errors import InputError
@@ -75,6 +75,8 @@ class RunningGraph:
         self.nodes, self._runner, self._children = runner.nodes, runner, children
         self.learner = node = self.nodes.get("policy") or self.nodes["dialogue"]
         self._reward = node.create_publisher(Float32, "reward", PUBLISH) if node.autosave else None
+        topics = ("teach/action", "teach/place") * bool(node.autosave)
+        self._teaching = {x: node.create_publisher(String, x, PUBLISH) for x in topics}
         self._emergency_stop = node.create_client(Trigger, "policy/emergency_stop")
         self._release = node.create_client(Trigger, "policy/release")
 
@@ -101,6 +103,10 @@ class RunningGraph:
         if self._reward:
             self._reward.publish(Float32(data=value))
 
+    def teach(self, topic: str, name: str) -> None:
+        if topic in self._teaching:
+            self._teaching[topic].publish(String(data=name))
+
     def set_emergency_stop(self, latched: bool) -> None:
         (self._emergency_stop if latched else self._release).call_async(Trigger.Request())
 
@@ -119,8 +125,9 @@ def run_graph(graph: Graph, parent: int, quiet: bool) -> Iterator[RunningGraph]:
         if "watchdog" in specs:
             watchdog = Child(graph, [specs.pop("watchdog")], *options)
             children["watchdog"] = stack.enter_context(watchdog)
-        if "audio_capture" in specs:
-            sound = Child(graph, [specs.pop(x) for x in SOUND_NODES], "--report", *options)
+        if "audio_capture" in specs or specs["featurizer"].private:
+            nodes = [specs.pop(x) for x in SOUND_NODES if x in specs]
+            sound = Child(graph, nodes, "--report", *options)
             children["sound"] = stack.enter_context(sound)
         avoid_shared_memory(specs)
         runner = stack.enter_context(Runner(graph.ros_arguments(), parent))

@@ -2,20 +2,18 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 from nav_msgs.msg import Odometry
 from rclpy.callback_groups import ReentrantCallbackGroup
 from rclpy.node import Node
-from rclpy.qos import QoSProfile, ReliabilityPolicy
 from sensor_msgs.msg import LaserScan
 
 from voice_rl.motion.drive import Drive
 from voice_rl.nodes.clock import RobotClock
-from voice_rl.nodes.messages import to_pose
-
-_LATEST = QoSProfile(depth=1, reliability=ReliabilityPolicy.BEST_EFFORT)
+from voice_rl.nodes.messages import LATEST, to_pose
 
 
 class Sensors:
@@ -23,9 +21,9 @@ class Sensors:
         self._node, self._drive, self._clock = node, drive, clock
         self._stamps: dict[type, Any] = {}
         self._odom = node.create_subscription(
-            Odometry, "odom", self._on_odometry, _LATEST, callback_group=_WhileMoving(drive)
+            Odometry, "odom", self._on_odometry, LATEST, callback_group=While(lambda: drive.moving)
         ).topic_name
-        self._scan = node.create_subscription(LaserScan, "scan", self._on_scan, _LATEST).topic_name
+        self._scan = node.create_subscription(LaserScan, "scan", self._on_scan, LATEST).topic_name
 
     def survey(self) -> None:
         """A sensor that has once had a publisher is expected from then on."""
@@ -49,12 +47,12 @@ class Sensors:
         return bool(stamp != before or not (stamp.sec or stamp.nanosec))
 
 
-class _WhileMoving(ReentrantCallbackGroup):
-    """Reading odometry all day would cost as much as listening does."""
+class While(ReentrantCallbackGroup):
+    """Its topics are read only while wanted. Odometry all day would cost as much as listening."""
 
-    def __init__(self, drive: Drive) -> None:
+    def __init__(self, wanted: Callable[[], bool]) -> None:
         super().__init__()
-        self._drive = drive
+        self._wanted = wanted
 
     def can_execute(self, entity: Any) -> bool:
-        return self._drive.moving
+        return self._wanted()

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-import importlib
 import math
 import time
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
@@ -14,14 +14,13 @@ from sensor_msgs.msg import Image
 from std_msgs.msg import Float32, Int16MultiArray
 
 from voice_rl.audio.spectrum import STEP_S
-from voice_rl.errors import InputError
 from voice_rl.motion.pose import Pose
 from voice_rl.motion.velocity import STILL
-from voice_rl.navigation.world import body
+from voice_rl.navigation.world import arena, body
 from voice_rl.navigation.world.guide import Guide
 from voice_rl.navigation.world.picture import picture
 from voice_rl.navigation.world.referee import Referee
-from voice_rl.nodes import messages
+from voice_rl.nodes import markers, messages
 from voice_rl.nodes.base import VoiceNode
 from voice_rl.nodes.clock import RobotClock
 from voice_rl.nodes.diagnostics import STEADY
@@ -51,7 +50,8 @@ class SimNode(VoiceNode):
         elif settings.pose == "odom":
             self.create_subscription(Odometry, "odom", self._on_odometry, SUBSCRIBE)
         else:
-            self.create_subscription(_turtle_pose(), "turtle1/pose", self._on_turtle, SUBSCRIBE)
+            kind = messages.turtle_pose_type()
+            self.create_subscription(kind, "turtle1/pose", self._on_turtle, SUBSCRIBE)
         if settings.pose != "odom":
             self._odom = self.create_publisher(Odometry, "odom", PUBLISH)
         self._audio = SoundPublisher(self, Int16MultiArray, "audio") if self._guide else None
@@ -62,6 +62,7 @@ class SimNode(VoiceNode):
             self._reward = self.create_publisher(Float32, "sim/reward", PUBLISH)
         self._image = self.create_publisher(Image, "sim/image", PUBLISH)
         self.create_timer(STEP_S, self._step, clock=STEADY)
+        markers.publish_markers(self, 0.1, self._markers)
 
     def close(self) -> None:
         if self._audio:
@@ -113,6 +114,15 @@ class SimNode(VoiceNode):
         if referee.goals > goals:
             self.get_logger().info(f"Goal reached: {referee.goals} of {referee.episodes}.")
 
+    def _markers(self) -> Iterator[Any]:
+        if referee := self.referee:
+            frame, scale = self._frame, self.settings.scale
+            goal, radius_m = Pose(*referee.goal, 0), arena.GOAL_RADIUS * scale
+            x, y = referee.centre
+            yield markers.square("arena", frame, Pose(x, y, 0), arena.SIZE * scale)
+            yield markers.disc("arena", frame, goal, radius_m, markers.GREEN)
+            yield markers.arrow("arena", frame, self._pose, markers.WHITE)
+
     def _publish(self, referee: Referee) -> None:
         stamp = self.get_clock().now().to_msg()
         if self._odom:
@@ -124,12 +134,3 @@ class SimNode(VoiceNode):
             self._goal.publish(goal)
             if self._image.get_subscription_count():
                 self._image.publish(messages.from_array(picture(referee), "rgb8", stamp))
-
-
-def _turtle_pose() -> Any:
-    for module in ("turtlesim_msgs.msg", "turtlesim.msg"):  # from Kilted on, and before
-        try:
-            return importlib.import_module(module).Pose
-        except ImportError:
-            continue
-    raise InputError("turtlesim is not installed. Run: sudo apt install ros-$ROS_DISTRO-turtlesim")

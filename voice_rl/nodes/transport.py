@@ -28,5 +28,6 @@ def avoid_shared_memory(nodes: Iterable[str]) -> None:
     os.environ.setdefault("FASTDDS_BUILTIN_TRANSPORTS", "UDPv4")
     # For this range ROS adds shared memory itself. The loopback profile reaches just as far.
     is_local = os.environ.get("ROS_AUTOMATIC_DISCOVERY_RANGE") == "LOCALHOST"
+    is_local |= os.environ.get("ROS_LOCALHOST_ONLY") == "1"  # Humble's way to say it
     if is_local and not any(map(os.environ.get, _OWN_SETUP)):
         os.environ.update(private_environment())

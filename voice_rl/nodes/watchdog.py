@@ -10,11 +10,12 @@ from typing import Any
 from std_msgs.msg import Bool, String
 
 from voice_rl.motion.drive import ZEROS
-from voice_rl.motion.velocity import STILL
+from voice_rl.motion.velocity import PUBLISH_HZ, STILL
 from voice_rl.nodes.base import VoiceNode
 from voice_rl.nodes.cmd_vel import SURVEY_S, CmdVel
 from voice_rl.nodes.diagnostics import STEADY
 from voice_rl.nodes.messages import LATCHED, PUBLISH, SUBSCRIBE
+from voice_rl.nodes.nav2 import SETTLES_S, Nav2
 
 TIMEOUT_S = 0.18
 
@@ -24,6 +25,10 @@ class WatchdogNode(VoiceNode):
         super().__init__("watchdog", **options)
         signal.signal(signal.SIGTSTP, signal.SIG_IGN)  # Ctrl-Z freezes the policy too.
         self._cmd_vel = CmdVel(self)
+        self._nav2 = Nav2(self, self._on_nav2_cancelled, ["navigate_to_pose"])
+        self._zeros = self.create_timer(1 / PUBLISH_HZ, self._send_zero, clock=STEADY)
+        self._zeros.cancel()
+        self._zeros_until_s = 0.0
         self._timeout = self.create_timer(TIMEOUT_S, self._on_timeout, clock=STEADY)
         self._timeout.cancel()
         self.create_subscription(Bool, "policy/moving", self._on_moving, SUBSCRIBE)
@@ -62,9 +67,19 @@ class WatchdogNode(VoiceNode):
 
     def _stop(self) -> None:
         self._timeout.cancel()
+        self._nav2.cancel()  # The move may be a goal of the policy's.
         for _ in range(ZEROS):
             self._cmd_vel.publish(STILL)
             time.sleep(0.02)
+
+    def _on_nav2_cancelled(self) -> None:
+        self._zeros_until_s = time.monotonic() + SETTLES_S
+        self._zeros.reset()
+
+    def _send_zero(self) -> None:
+        self._cmd_vel.publish(STILL)
+        if time.monotonic() > self._zeros_until_s:
+            self._zeros.cancel()
 
 
 class WatchdogLink:

@@ -13,7 +13,7 @@ from voice_rl.perception.sizes import FEATURE_DELAY, SPEECH_DELAY
 
 SHORTEST_STEPS = 3
 LONGEST_STEPS = 50  # with the margins
-_BEFORE, _AFTER = 2, 1  # margins, in steps
+BEFORE, AFTER = 2, 1  # margins, in steps
 _LAG = FEATURE_DELAY - SPEECH_DELAY
 _TALK_LINGERS_STEPS = 60
 
@@ -21,6 +21,7 @@ _TALK_LINGERS_STEPS = 60
 class Utterance(NamedTuple):
     features: Floats
     amid_talk: bool  # A sentence ended just before it.
+    is_cut_out: bool = False  # of other speech, by where it fits a taught word best
 
 
 class Utterances:
@@ -45,10 +46,10 @@ class Utterances:
         """Ends the utterance now. Gives nothing if it was a click or a sentence."""
         length, spoken = self._endpoints.length, self._endpoints.spoken
         self._endpoints.end()
-        if _BEFORE + spoken + _AFTER > LONGEST_STEPS:
+        if BEFORE + spoken + AFTER > LONGEST_STEPS:
             self._since_talk = 0
             return None
         if spoken < SHORTEST_STEPS:
             return None
-        features = np.stack(self._features)[_LAG - _BEFORE - length :][: _BEFORE + spoken + _AFTER]
+        features = np.stack(self._features)[_LAG - BEFORE - length :][: BEFORE + spoken + AFTER]
         return Utterance(features, self._since_talk < _TALK_LINGERS_STEPS)

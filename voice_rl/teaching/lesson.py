@@ -38,6 +38,12 @@ class Lesson(Generic[Answer]):
         self._judged: deque[tuple[Answer, list[Try], set[str]]] = deque(maxlen=100)
         self._hinted: Answer | None = None
         self.known: set[str] = set()  # actions that it was sure of, and right about, last time
+        self.changes = 0  # to the brain
+        self.too_like = ""  # the action whose word the one last rewarded could be taken for
+
+    @property
+    def warning(self) -> str:
+        return f"That word is very like the one for {self.too_like}." * bool(self.too_like)
 
     @property
     def latest(self) -> Answer | None:
@@ -74,6 +80,12 @@ class Lesson(Generic[Answer]):
         self._learn(answer, answer.recall, rewards, replacing=True)
         return True
 
+    def add_take(self, answer: Answer, action: str) -> None:
+        """That word means this action. Unlike `show`, this costs no word that sounds like it."""
+        if answer.recall:
+            mistaken = {} if answer.guess else {answer.name: -1.0}
+            self._learn(answer, answer.recall, {**mistaken, action: OUTRIGHT})
+
     def undo(self, now_s: float) -> bool:
         """Takes back the last feedback. Its answer can then be judged again."""
         if not self._judged:
@@ -90,6 +102,9 @@ class Lesson(Generic[Answer]):
         before = list(self._memory.tries)
         self._memory.learn(recall, rewards, replacing)
         self._credit.settle(answer)
+        self.changes += 1
+        taught = [name for name, reward in rewards.items() if reward > 0]
+        self.too_like = recall.too_like(taught[0]) if taught else ""
         self._judged.append((answer, before, self.known))
         if not answer.guess:
             right = rewards[answer.name] > 0

@@ -2,6 +2,7 @@
 
 An utterance is compared with every try. Those near it vote for or against their actions, the
 nearer and the newer the more, so one mistaken reward is outvoted and a word can be retaught.
+How near is near, and whether the winner is sure enough, is learned: see `calibration.py`.
 """
 
 from __future__ import annotations
@@ -16,7 +17,9 @@ import numpy as np
 from voice_rl.audio.spectrum import Floats
 from voice_rl.errors import InputError
 from voice_rl.perception.utterances import Utterance
-from voice_rl.teaching.warping import Templates, directions
+from voice_rl.teaching.calibration import log_odds
+from voice_rl.teaching.clues import clues
+from voice_rl.teaching.warping import Templates, Warping, directions
 
 IGNORE = ""  # in place of an action's name: the word has been forgotten
 MOST_TRIES = 5000
@@ -24,29 +27,15 @@ MOST_TRIES = 5000
 # other does, but only on words that the actor and the other tries have no answer to.
 HINT = 0.5
 
-# Distances between utterances: 0 for the same sound, about 0.8 for unrelated words.
-SAME = 0.35  # Nearer than this is no nearer.
-SURE = 0.418
-NEAR = 0.65
-UNRELATED = 0.8
-SOFTNESS = 0.05  # A try this much further away has 1/e of the vote.
 FADING = 0.85  # of a try's vote, for each newer one with that word and action
-AGREEMENT = (0.0, 0.045, 0.07)  # credit for being near to one, two or three rewarded tries
-WARINESS = 0.15  # how much nearer a word has to be when people were just talking
-OVERRIDING = 0.1  # the margin needed to overrule the actor without its having been punished
-CLEAR = 6.5  # the length of the ear's features in clean speech; noise shortens them
-MUFFLING = 0.04  # how much further a word may be, for each unit that they are shorter
-MOST_MUFFLED = 2.5  # units
-STRETCHING = 0.3  # added for each factor of e between two lengths, beyond the usual spread
-SPREAD = 0.5
-DOUBT = 0.04  # the margin that raises the odds of being sure by a factor of e
+_NEGLIGIBLE = 0.005  # of a vote
+_SAME_WORD = 0.02  # A try with a smaller vote is left alone when a word is retaught.
 
-# A word may be further from its own tries when those of other actions are further too.
-UNRELATED_TRIES = 3  # counted among the other tries, so that a few do not set their mean
-TYPICAL_WEIGHT = 0.5  # of that mean
-RIVAL = 0.63  # the usual distance to the nearest of them
-RIVAL_RANGE = (0.5, 0.7)
-RIVAL_WEIGHT = 0.25
+# In log-odds that an answer is right.
+CAUTION = 1.0  # A wrong move costs more than a missed word.
+WARINESS = 3.0  # more, when people were just talking
+OVERRIDING = 2.0  # more, to overrule the actor without its having been punished
+ALIKE = -1.0  # from being answered, at which another word is too like this one
 
 # What a guess loses, in votes.
 TAKEN = 0.1  # for each of its action's first two rewarded tries
@@ -58,6 +47,10 @@ class Try:
     features: np.ndarray  # int8, a row for each step; only each row's direction counts
     action: str
     reward: float
+
+    @property
+    def is_hint(self) -> bool:
+        return abs(self.reward) == HINT
 
     @cached_property
     def directions(self) -> Floats:
@@ -78,23 +71,30 @@ class Recall:
         if self.votes.get(action, 0) <= 0:
             return 0.0
         lead = self.votes[action] / max(self.votes.values())
-        return float((1 if lead == 1 else lead / 2) / (1 + np.exp(-self.margins[action] / DOUBT)))
+        return float((1 if lead == 1 else lead / 2) / (1 + np.exp(-self.margins[action])))
+
+    def too_like(self, action: str) -> str:
+        """Another action, whose word this could be taken for."""
+        rivals = {x: self.margins[x] for x, vote in self.votes.items() if vote > 0 and x != action}
+        nearest = max(rivals, key=lambda name: rivals[name], default=IGNORE)
+        return nearest if rivals.get(nearest, ALIKE) > ALIKE else IGNORE
 
 
 class TaughtMemory:
     """Changes `tries` in place, so the brain that owns them is always up to date.
 
-    It knows actions only by their names.
+    It knows actions only by their names, and guesses none but `actions`.
     """
 
     def __init__(self, tries: list[Try], actions: Sequence[str]) -> None:
-        self.tries = tries
+        self.tries, self.changes = tries, 0
         self._actions = actions
         self._unanswered: Counter[str] = Counter()
         self.replace(list(tries))
 
     def replace(self, tries: Sequence[Try]) -> None:
         self.tries[:] = tries
+        self.changes += 1
         self._templates = Templates([one.directions for one in tries]) if tries else None
         self._names = np.array([one.action for one in tries], object)
         rewards = np.array([one.reward for one in tries])
@@ -104,37 +104,38 @@ class TaughtMemory:
     def recall(self, utterance: Utterance) -> Recall:
         unit = directions(utterance.features)
         features = np.rint(unit * 127 / (np.abs(unit).max(1, keepdims=True) + 1e-9)).astype(np.int8)
-        distances = self._distances(unit)
+        if self._templates is None:
+            return Recall(features, {}, {})
+        warping = Warping(self._templates, unit)
+        weights = _nearness(warping.distances)
         without_hints = None
         if self._hints.any():
-            without_hints = Recall(features, *self._weigh(utterance, distances, ~self._hints))
-        return Recall(features, *self._weigh(utterance, distances, slice(None)), without_hints)
+            without_hints = Recall(
+                features, *self._weigh(utterance, warping, weights, ~self._hints)
+            )
+        every = np.ones(len(weights), bool)
+        return Recall(features, *self._weigh(utterance, warping, weights, every), without_hints)
 
     def _weigh(
-        self, utterance: Utterance, distances: Floats, tries: np.ndarray | slice
+        self, utterance: Utterance, warping: Warping, weights: Floats, tries: np.ndarray
     ) -> tuple[dict[str, float], dict[str, float]]:
         """The votes and margins of some of the tries."""
-        distances, names, rewards = distances[tries], self._names[tries], self._rewards[tries]
-        weights = np.exp(np.minimum(SAME - distances, 0) / SOFTNESS)
+        names, rewards, near = self._names, self._rewards, tries & (weights > _NEGLIGIBLE)
         votes = {}
-        for action in set(names[distances < NEAR]):
-            voters = np.flatnonzero((names == action) & (distances < NEAR))[::-1]
+        for action in set(names[near]):
+            voters = np.flatnonzero((names == action) & near)[::-1]
             newer = np.cumsum(weights[voters]) - weights[voters]
             votes[action] = float(rewards[voters] @ (weights[voters] * FADING**newer))
 
-        # Noise or a strange voice takes an utterance further from all words, so that is forgiven.
-        length = np.linalg.norm(utterance.features, axis=1).mean()
-        clarity = np.clip(length, CLEAR - MOST_MUFFLED, CLEAR)
-        limit = SURE + MUFFLING * (CLEAR - clarity) - WARINESS * utterance.amid_talk
-        margins = {}
+        # What this word was punished for may be its own old meaning, so that is no rival.
+        outvoted = np.isin(names, [action for action, vote in votes.items() if vote < 0])
+        rivals = tries & (rewards > 0) & ~outvoted & (not utterance.is_cut_out)
+        limit, margins = CAUTION + WARINESS * utterance.amid_talk, {}
         for action, vote in votes.items():
-            ours = names == action
-            others = distances[~ours & (rewards > 0)]
-            typical = (others.sum() + UNRELATED_TRIES * UNRELATED) / (len(others) + UNRELATED_TRIES)
-            rival = np.clip(_closeness(others), *RIVAL_RANGE) if len(others) else RIVAL
-            contrast = TYPICAL_WEIGHT * (typical - UNRELATED) + RIVAL_WEIGHT * (rival - RIVAL)
-            agreeing = distances[ours & (rewards * vote > 0)]
-            margins[action] = float(limit + contrast - _closeness(agreeing))
+            ours = np.flatnonzero(tries & (names == action) & (rewards * vote >= 0))
+            others = np.flatnonzero(rivals & (names != action) & (vote > 0))
+            (odds,) = log_odds("sameness", clues(utterance, warping, ours, others))
+            margins[action] = float(odds - limit)
         return votes, margins
 
     def choose(
@@ -163,24 +164,18 @@ class TaughtMemory:
         """Adds a try for each action. `replacing` first drops what this word was taught before."""
         hint = all(abs(reward) == HINT for reward in rewards.values())
         dropped = np.zeros(len(self.tries), bool)
-        if not hint and (replacing or IGNORE in recall.votes):
-            distances = self._distances(directions(recall.features))
+        if self._templates and not hint and (replacing or IGNORE in recall.votes):
+            near = _nearness(Warping(self._templates, directions(recall.features)).distances)
             # Punishments for the new meaning go, and rewards for the old ones.
             wanted = np.array([rewards.get(name, 0) > 0 for name in self._names], bool)
             stale = np.where(wanted, self._rewards < 0, self._rewards > 0)
             known = np.array([recall.margins.get(name, -1) > 0 for name in self._names], bool)
-            dropped = stale & known & (distances < NEAR) & (replacing | (self._names == IGNORE))
+            dropped = stale & known & (near > _SAME_WORD) & (replacing | (self._names == IGNORE))
         kept = [one for one, drop in zip(self.tries, dropped, strict=True) if not drop]
         if len(kept) + len(rewards) > MOST_TRIES:
             raise InputError(f"This brain is full at {MOST_TRIES} tries. Teach a new one.")
         self.replace(kept + [Try(recall.features, *item) for item in rewards.items()])
         self._unanswered.clear()
-
-    def _distances(self, unit: Floats) -> Floats:
-        if self._templates is None:
-            return np.zeros(0, np.float32)
-        stretch = np.abs(np.log(self._templates.lengths / len(unit)))
-        return self._templates.distances(unit) + STRETCHING * np.maximum(stretch - SPREAD, 0)
 
     def _guess(self, votes: Mapping[str, float]) -> str:
         """What was not punished yet. A new word most likely means what has no word so far."""
@@ -195,8 +190,6 @@ class TaughtMemory:
         return name
 
 
-def _closeness(distances: Floats) -> float:
-    """One distance to a group of tries. Several that agree count for more than one."""
-    nearest = np.sort(distances)[: len(AGREEMENT)]
-    means = np.cumsum(nearest) / np.arange(1, len(nearest) + 1) - AGREEMENT[: len(nearest)]
-    return float(means.min(initial=1))
+def _nearness(distances: Floats) -> Floats:
+    """The chance that a try so far away was the same word, which is its share of a vote."""
+    return np.asarray(1 / (1 + np.exp(-log_odds("nearness", distances[:, None])[:, 0])))

@@ -1,8 +1,9 @@
-"""All that the actor-critic can touch while it learns. No word or meaning passes through it."""
+"""All that a learner can touch while it trains. No word or meaning passes through it."""
 
 from __future__ import annotations
 
-from typing import Protocol
+from collections.abc import Callable, Sequence
+from typing import NamedTuple, Protocol
 
 import numpy as np
 
@@ -37,3 +38,19 @@ class World(Protocol):
 
     def resume(self, episodes: int, utterances: int) -> None:
         """Carries on counting, with scenes other than those that the run began with."""
+
+
+class Quiz(NamedTuple):
+    """Sounds are the ear's features."""
+
+    shown: list[list[np.ndarray]]  # for each answer, the takes that it has been rewarded for
+    heard: list[np.ndarray]
+    is_rewarded: Callable[[int, int], bool]  # Takes the numbers of a sound and of an answer.
+
+
+class Teacher(Protocol):
+    def lesson(self, amid_talk: bool) -> Quiz:
+        """New words. What is heard are utterances, or stretches with a word somewhere in them."""
+
+    def cues(self, names: Sequence[str]) -> Quiz:
+        """Utterances, to be answered with one of these actions."""

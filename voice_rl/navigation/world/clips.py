@@ -68,7 +68,7 @@ class Clips:
         kinds: dict[str, list[list[list[Clip]]]] = defaultdict(lambda: [[] for _ in sources])
         names: dict[str, list[list[list[Clip]]]] = defaultdict(list)
         self._by_speaker: dict[tuple[str, str], list[Clip]] = defaultdict(list)
-        clips = iter(_read([word for source in sources for word in source]))
+        clips = iter(read_clips([word for source in sources for word in source]))
         for index, source in enumerate(sources):
             for word in (word for word in source if word.paths):
                 takes = [next(clips) for _ in word.paths]
@@ -104,7 +104,7 @@ class Clips:
         return clips
 
 
-def _read(words: Sequence[Word]) -> list[Clip]:
+def read_clips(words: Sequence[Word]) -> list[Clip]:
     takes = [(word, path) for word in words for path in word.paths]
     spans = []
 

@@ -36,7 +36,7 @@ class Referee:
         phrases: bool = False,
     ) -> None:
         self._phrases, self._ignored = phrases, False
-        self._centre, self._scale = np.array(start[:2]), scale
+        self.centre, self._scale = np.array(start[:2]), scale
         self._guide, self._rng = guide, rng
         self._recent = deque([start], maxlen=_STILL_STEPS + 1)
         self._turn_began: Pose | None = None
@@ -54,11 +54,11 @@ class Referee:
     @property
     def goal(self) -> tuple[float, float]:
         """In the robot's own coordinates, in metres."""
-        x, y = (self.arena.goal * self._scale + self._centre).tolist()
+        x, y = (self.arena.goal * self._scale + self.centre).tolist()
         return x, y
 
     def in_arena(self, x: float, y: float) -> np.ndarray:
-        return np.asarray((np.array([x, y]) - self._centre) / self._scale)
+        return np.asarray((np.array([x, y]) - self.centre) / self._scale)
 
     def step(self, pose: Pose) -> Turn | None:
         """Returns each turn as it ends."""

@@ -33,10 +33,12 @@ def in_stream(
 
 
 def carried_out(commands: Sequence[Command]) -> Plan:
-    """A taught action counts as the basic one that it is most like."""
+    """A taught move counts as the basic one that it is most like."""
     done: list[Action] = []
     for command in commands:
-        action = BASIC[meaning_of_action(command.action)] if command.taught else command.action
+        action = command.action
+        if command.taught and isinstance(action, Move | Stop):
+            action = BASIC[meaning_of_action(action)]
         done[len(done) - command.amends :] = [action]
     return tuple(done)
 

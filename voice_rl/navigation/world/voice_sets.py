@@ -23,6 +23,7 @@ _ACCENTS = ("en-us", "en-us", "en-gb", "en-gb-x-rp", "en-gb-scotland", "en-029",
 _FLITE = [Voice("flite", name) for name in ("awb", "rms", "slt", "kal16")]
 # How many lines each engine says. The slower engines say fewer, and sound more natural.
 _TRAINING = {"espeak": 6000, "flite": 6000, "piper": 4200, "kokoro": 1000}
+_TEACHING = {"espeak": 600, "flite": 300, "piper": 100, "kokoro": 160}
 _TESTING = {"espeak": 500, "festival": 250, "piper": 500, "kokoro": 125}
 
 
@@ -107,6 +108,17 @@ def testing_lines() -> list[Line]:
         for engine, count in _TESTING.items()
         for take, (voice, text) in enumerate(_said(kinds, voices[engine], count, rng))
     ]
+
+
+def teaching_lines() -> list[Line]:
+    """`<words>/<voice>_<take>`: the cues, what sounds like them, and made-up words."""
+    script, rng, voices = Script(), np.random.default_rng(0), _voices(left_out=False)
+    kinds: dict[Draw, int] = {partial(script.any, "cues"): 50, partial(script.any, "near cues"): 50}
+    said = [x for key, count in _TEACHING.items() for x in _said(kinds, voices[key], count, rng)]
+    for _ in range(420):
+        text, language = script.made_up(rng), script.any("languages", rng)
+        said += [(replace(any_of(voices["espeak"], rng), language=language), text) for _ in "1234"]
+    return [_line(voice, text, Path(), take, rng) for take, (voice, text) in enumerate(said)]
 
 
 def _voices(left_out: bool) -> dict[str, list[Voice]]:
