@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 from voice_rl.errors import InputError
 from voice_rl.motion.action_tables import Message, parse_file
-from voice_rl.motion.actions import Errand, Move, Place
+from voice_rl.motion.actions import Errand, Move, Place, Stop
 from voice_rl.motion.agenda import Agenda, Nobody
 from voice_rl.motion.drive import Drive
 from voice_rl.motion.limits import Limits
@@ -82,6 +82,8 @@ def test_a_place_is_in_the_map_where_there_is_one_with_odometry_since_the_last_f
     place = locator.here("sofa", 0.5)
     assert (place.frame, place.lasts) == ("map", True)
     assert place.pose == pytest.approx((5, 5.2, math.pi / 2 + 0.1))
+    locator.saw("odom", ORIGIN, 9)
+    assert locator.here("sofa", 9).frame == "odom"
 
 
 def test_a_brain_keeps_only_the_names_of_what_publishes_or_calls(shipped, tmp_path):
@@ -91,6 +93,10 @@ def test_a_brain_keeps_only_the_names_of_what_publishes_or_calls(shipped, tmp_pa
     assert Brain.load(tmp_path / "brain").further_actions == tuple(map(Errand, errands))
     topics = [x.to for steps in errands.values() for x in steps if isinstance(x, Message)]
     assert topics and not any(x.encode() in (tmp_path / "brain").read_bytes() for x in topics)
+
+
+def test_another_name_for_stop_is_a_stop():
+    assert parsed("a: stop\nb: [a]\nc: {x: 0, y: 0}") == (tuple(map(Stop, "abc")), {})
 
 
 def test_a_file_cannot_replace_a_remembered_place(shipped):
@@ -103,6 +109,7 @@ def test_a_file_cannot_replace_a_remembered_place(shipped):
     ("text", "cause"),
     [
         ("a: [b]\nb: [up, a]", "never end"),
+        ("a: [stop, down]", "stop as a step"),
         ("a: []", "1 to 100"),
         ("\n".join(f"a{n}: [a{n + 1}, a{n + 1}]" for n in range(60)), "1 to 100"),
         ("a: {publish: x}", "publish, type"),

@@ -12,7 +12,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from voice_rl.errors import InputError
-from voice_rl.motion.actions import BASIC, Action, Errand, Move, Place, Stop
+from voice_rl.motion.actions import BASIC, STOP, Action, Errand, Move, Place, Stop
 from voice_rl.motion.pose import Pose
 
 MOST_ACTIONS = 500
@@ -32,7 +32,7 @@ class Message:
     data: dict[str, Any]
 
 
-Step = Move | Stop | Place | Message | str  # Text names a move or place of the brain's.
+Step = Move | Place | Message | str  # Text names a move or place of the brain's.
 Errands = dict[str, tuple[Step, ...]]
 
 
@@ -40,7 +40,7 @@ def parse_file(table: Any, source: str) -> tuple[tuple[Action, ...], Errands]:
     """The actions for a brain to hold, and the steps of those that are errands."""
     _check_names(table, source)
 
-    def steps(name: str, entry: Any, within: tuple[str, ...]) -> list[Step]:
+    def steps(name: str, entry: Any, within: tuple[str, ...]) -> list[Step | Stop]:
         where = f'{source}: "{name}"'
         if isinstance(entry, str):
             if entry in within or len(within) > MOST_ERRAND_STEPS:
@@ -50,7 +50,7 @@ def parse_file(table: Any, source: str) -> tuple[tuple[Action, ...], Errands]:
             return [entry]
         if not isinstance(entry, list):
             return [_step(name, entry, where)]
-        found: list[Step] = []
+        found: list[Step | Stop] = []
         for item in entry:
             found += steps(name, item, within)
             if len(found) > MOST_ERRAND_STEPS:
@@ -63,11 +63,18 @@ def parse_file(table: Any, source: str) -> tuple[tuple[Action, ...], Errands]:
     errands: Errands = {}
     for name, entry in table.items():
         found = steps(name, entry, (name,))
-        if isinstance(entry, dict) and isinstance(found[0], Move | Stop):
-            actions.append(found[0])
+        going = tuple(x for x in found if not isinstance(x, Stop) and x != STOP.name)
+        if not going:
+            actions.append(Stop(name))
+        elif len(going) < len(found):
+            raise InputError(
+                f'{source}: "{name}" cannot have a stop as a step. A list may be refused.'
+            )
+        elif isinstance(entry, dict) and isinstance(going[0], Move):
+            actions.append(going[0])
         else:
             actions.append(Errand(name))
-            errands[name] = tuple(found)
+            errands[name] = going
     return tuple(actions), errands
 
 
@@ -111,7 +118,7 @@ def _check_names(table: Any, source: str) -> None:
             raise InputError(f'{source}: "{name}" is built in. Choose another name.')
 
 
-def _step(name: str, entry: Any, where: str) -> Step:
+def _step(name: str, entry: Any, where: str) -> Step | Stop:
     keys = set(entry) if isinstance(entry, dict) else set()
     if keys == {"pose"}:
         return _place(name, entry["pose"], where)

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from typing import Protocol
 
 from voice_rl.motion.action_tables import Message
-from voice_rl.motion.actions import Move, Place, Stop
+from voice_rl.motion.actions import Move, Place
 from voice_rl.motion.drive import Drive
 from voice_rl.motion.locator import Locator
 from voice_rl.motion.route import next_move
@@ -15,7 +15,7 @@ from voice_rl.motion.route import next_move
 _SETTLE_S, _LOST_S = 0.2, 1.0  # after a move, until its pose counts, and until that is overdue
 _MOST_MOVES = 40  # on the way to one place
 
-Item = Move | Stop | Place | Message
+Item = Move | Place | Message
 
 
 class Others(Protocol):
@@ -124,9 +124,6 @@ class Agenda:
             if is_new:
                 self._others.begin(item)
             return self._others.result(item)
-        if isinstance(item, Stop):
-            self._drive.stop()
-            return ""
         if isinstance(item, Move):
             refusal = self._drive.take_step(item, now_s) if is_new else ""
             return refusal or (None if self._drive.moving else "")

@@ -9,6 +9,7 @@ from voice_rl.motion.pose import Pose
 
 WORLDS = {"simulated": "arena", "turtlesim": "turtlesim"}  # the frame of each simulation
 _FRESH_S = 0.5
+_UNFIXED_M = 1.5  # If the robot gets so far with no word from AMCL, that has stopped.
 # Odometry that falls silent for so long, or leaps so far, may have begun afresh.
 _SILENCE_S, _LEAP_M, _TOP_SPEED = 2.0, 0.3, 3.0
 
@@ -30,7 +31,7 @@ class Locator:
         gap_s, leap_m = now_s - self.seen_s, math.dist(pose[:2], self.pose[:2])
         if not 0 <= gap_s <= _SILENCE_S or leap_m > _LEAP_M + _TOP_SPEED * gap_s:
             self._of_this_run.clear()
-            self._anchor = None
+            self._map, self._anchor = None if self._anchor else self._map, None
         self.frame, self.pose, self.seen_s = self.world or frame or "odom", pose, now_s
         self._anchor = self._anchor or pose
 
@@ -46,7 +47,7 @@ class Locator:
     def here(self, name: str, now_s: float) -> Place | None:
         if self.is_lost(now_s):
             return None
-        if self._map and self._anchor:
+        if self._map and self._anchor and math.dist(self._anchor[:2], self.pose[:2]) < _UNFIXED_M:
             return Place(name, self._map[0], self._map[1].moved_like(self._anchor, self.pose))
         place = Place(name, self.frame, self.pose, lasts=bool(self.world))
         self._of_this_run.add(place)

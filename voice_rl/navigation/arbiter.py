@@ -17,6 +17,7 @@ from voice_rl.motion.actions import (
     Move,
     Pace,
     Place,
+    Stop,
 )
 from voice_rl.navigation.actor import WAITING, Proposal
 from voice_rl.navigation.brain import Brain
@@ -26,6 +27,7 @@ from voice_rl.teaching.memory import Recall, TaughtMemory
 
 _SAME_WORD_STEPS = 10  # The actor may answer a word this long after it was seen to end.
 _GRACE_STEPS = 4  # The memory waits this long for an actor that is about to answer.
+_AFTER_STOP_STEPS = 40  # "Stop, stop!" has one answer, and its second word must not get a guess.
 _SHORTEST_STEPS, _GO_TO_STEPS = (
     6,
     26,
@@ -98,7 +100,7 @@ class Arbiter:
         self._hears_reward = hears_reward and brain.has_shipped_ear
         self._utterances = Utterances()
         self._recall: Recall | None = None  # of the word that has just ended
-        self._ended_at = 0
+        self._ended_at, self._stopped_at = 0, -_AFTER_STOP_STEPS
         self._answer: Action | None = None  # what that word, or the one being said, has led to
         self._is_open = False  # whether the memory has yet to answer that word
         self._is_passed = False  # whether the last commands were just what the actor proposed
@@ -110,6 +112,8 @@ class Arbiter:
         if (proposal.follows or proposal.amends) and not self._is_passed:
             proposal = WAITING  # The rest of a sentence is nothing without its start.
         commands = self._settle(step, time_s, proposal, features, speech)
+        if any(isinstance(x.action, Stop) and not x.guess for x in commands):
+            self._stopped_at = step
         if proposal.plan or commands:
             self._is_passed = tuple(command.action for command in commands) == proposal.plan
         return commands
@@ -133,8 +137,9 @@ class Arbiter:
         self._is_open = False
         # A pace is no action that can be taught, so it stands wherever the memory knows no better.
         proposed = first.name if isinstance(first, Move) else None
+        may_guess = self._learning and step >= self._stopped_at + _AFTER_STOP_STEPS
         name, guess = self._memory.choose(
-            recall, proposed, self._learning and not isinstance(first, Pace)
+            recall, proposed, may_guess and not isinstance(first, Pace)
         )
         if not first and (guess or not name) and (cue := self._spoken_reward(recall)):
             self._answer = cue

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 
 from voice_rl.audio.spectrum import Floats
 from voice_rl.perception.sizes import FEATURE_DELAY
+from voice_rl.perception.utterances import Utterance
 from voice_rl.teaching.memory import TaughtMemory, Try
 from voice_rl.teaching.spotter import Spotter
 
@@ -24,7 +25,9 @@ class Keyword:
         rewarded = [x for x in ours if x.reward > 0][-_TRIES:]
         kept = {*rewarded, *[x for x in ours if x.reward < 0][-_TRIES:]}
         self._memory = TaughtMemory([x for x in ours if x in kept], ())
-        self._words = [x.directions for x in rewarded]
+        recalls = (self._memory.recall(Utterance(x.directions, False)) for x in reversed(rewarded))
+        is_known = any(recall.votes.get(action, 0) > 0 for recall in recalls)  # not outvoted since
+        self._words = [x.directions for x in rewarded] * is_known
         self.reset()
 
     def __bool__(self) -> bool:

@@ -11,7 +11,7 @@ from itertools import groupby
 from voice_rl.audio.spectrum import Floats
 from voice_rl.errors import InputError
 from voice_rl.motion.action_tables import Errands
-from voice_rl.motion.actions import BAD, GOOD, REMEMBER, Cue, Errand, Move, Pace, Place, Stop
+from voice_rl.motion.actions import BAD, GOOD, REMEMBER, STOP, Cue, Errand, Move, Pace, Place, Stop
 from voice_rl.motion.agenda import Agenda, Item, Nobody, Others, drives
 from voice_rl.motion.drive import Drive
 from voice_rl.motion.interlock import OLDEST_S, STALE_S, Interlock
@@ -165,7 +165,11 @@ class Pilot:
             self.outcomes.add(Outcome.TEACHING, now_s, said)
             return True
         if command.action in (GOOD, BAD):
-            if self.lesson.reward(1.0 if command.action == GOOD else -1.0, now_s):
+            last = self.lesson.waiting(now_s)
+            # "Stop! No!" is no complaint about the stop.
+            is_alarm = command.action == BAD and last and last.name == STOP.name and not last.guess
+            reward = 1.0 if command.action == GOOD else -1.0
+            if not is_alarm and self.lesson.reward(reward, now_s):
                 said = f"Noted: {command.name}. {self.lesson.warning}"
                 self.outcomes.add(Outcome.TEACHING, now_s, said.strip())
         elif command.action == REMEMBER and self.listener.learning:
@@ -212,6 +216,8 @@ class Pilot:
             items.append(item)
         if reason := self._objection(command, now_s, drives(items)):
             return reason
+        if drives(items) and not self.listener.knows_stop:
+            return "it knows no word for stop yet"
         if drives(items):
             self.interlock.set_off()
         return self.agenda.start(action.name, items)

@@ -53,14 +53,16 @@ class Showing:
             raise InputError(f'A place cannot be called "{name}". Choose another name.')
         if not (place := self._here(name)):
             raise InputError("The place cannot be remembered, since the robot's pose is not known.")
-        if name in meanings:
+        if isinstance(known := meanings.get(name), Place):
+            if known.lasts and not place.lasts:
+                raise InputError(f"{name} is left as it is, since the robot is not localized.")
             self._brain.add(place)
             self._lesson.changes += 1
         caveat = f" It is in {place.frame}, so it will not outlast a restart." * (not place.lasts)
         return self._begin(name, place, TAKES, now_s) + caveat
 
     def take(self, command: Command, now_s: float) -> str:
-        """Says nothing if the command is no take, and is to be obeyed as usual."""
+        """Says nothing if the command is to be obeyed as usual."""
         recall, is_known = command.recall, not command.guess and command.name != self._name
         is_stop = isinstance(command.action, Stop) and not command.guess
         if is_stop and not is_known:  # It is both a take, and to be obeyed.
@@ -68,8 +70,8 @@ class Showing:
             self._taken += bool(recall)
             return ""
         if not recall or is_stop or (is_known and self._taken):
-            self.end()
-            return ""
+            self.end()  # It may be a take that was misheard, so only a stop is obeyed.
+            return f"That sounded like {command.name}, so the showing is over." * (not is_stop)
         if is_known and command.action != GOOD:
             return f"That is too like the word for {command.name}. Choose another for {self._name}."
         if is_known or (self._taken and recall.sureness(self._name) < _UNLIKE):

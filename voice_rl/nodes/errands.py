@@ -18,15 +18,18 @@ from voice_rl.nodes.nav2 import Goal
 class Recipients:
     """A `motion.agenda.Others`."""
 
-    def __init__(self, node: Node, errands: Errands, goal: Goal) -> None:
+    def __init__(self, node: Node, goal: Goal) -> None:
         self._node, self._goal = node, goal
         self._ends: dict[tuple[str, str], tuple[Any, Any]] = {}  # a type, and who sends it
         self._contents: dict[Message, Any] = {}
         self._pending: tuple[Any, Any] | None = None  # a client, and the answer that it awaits
+
+    def prepare(self, errands: Errands) -> None:
+        """Comes after the node's own topics, so that a clash with one of them is named."""
         for one in (x for steps in errands.values() for x in steps if isinstance(x, Message)):
             try:
                 self._prepare(one)
-            except (InputError, NameValidationException) as error:
+            except (InputError, NameValidationException, RuntimeError) as error:
                 raise InputError(f'The action "{one.name}": {error}') from error
 
     def objection(self, item: Place | Message) -> str:

@@ -16,7 +16,7 @@ from voice_rl.motion.actions import Place
 from voice_rl.nodes.messages import LATCHED, PUBLISH, from_pose
 
 SETTLES_S = 1.0  # Nav2 goes on sending for a moment after a goal is cancelled.
-_ACCEPTS_S = 5.0
+_USUALLY_ACCEPTS_S, _ACCEPTS_S = 0.3, 5.0
 _ENDINGS = {
     GoalStatus.STATUS_SUCCEEDED: "",
     GoalStatus.STATUS_CANCELED: "the goal was cancelled",
@@ -72,7 +72,7 @@ class Goal:
         self._node = node
         self._statuses: dict[bytes, int] = {}
         self._id: bytes | None = None
-        self._sent_s, self._is_unwanted = -math.inf, False
+        self._sent_s, self._is_unwanted, self._owes_cancel = -math.inf, False, False
 
     def objection(self) -> str:
         is_there = self._publisher.get_subscription_count()
@@ -85,6 +85,7 @@ class Goal:
         goal.header.frame_id = place.frame
         goal.pose = from_pose(place.pose, goal.header.stamp).pose.pose
         self._id, self._sent_s, self._is_unwanted = None, time.monotonic(), False
+        self._owes_cancel = False
         self._publisher.publish(goal)
 
     def result(self) -> str | None:
@@ -98,6 +99,19 @@ class Goal:
         """A goal that has ended is left, since Nav2 may have someone else's by now."""
         self._is_unwanted = True
         if self._id is None or self._statuses.get(self._id) not in _ENDINGS:
+            self._owes_cancel = not self._nav2.can_cancel("navigate_to_pose")
+            self._nav2.cancel()
+
+    def survey(self) -> None:
+        """Nav2 drives on while the link to it is down."""
+        if self._owes_cancel and self._nav2.can_cancel("navigate_to_pose"):
+            self._owes_cancel = False
+            self.cancel()
+
+    def close(self) -> None:
+        """Nobody will be left to see a goal accepted after it was cancelled."""
+        if self._is_unwanted and self._id is None and time.monotonic() - self._sent_s < _ACCEPTS_S:
+            time.sleep(_USUALLY_ACCEPTS_S)
             self._nav2.cancel()
 
     def _on_status(self, message: GoalStatusArray) -> None:

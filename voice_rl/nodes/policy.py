@@ -55,13 +55,15 @@ class PolicyNode(LearningNode):
         self._time, self._cmd_vel = RobotClock(self), CmdVel(self)
         self._watchdog = WatchdogLink(self, self._cmd_vel)
         self._nav2 = Nav2(self, self._on_nav2_cancelled)
+        self._goal = Goal(self, self._nav2)
+        recipients = Recipients(self, self._goal)
         self._emergency_stop = EmergencyStop(self, lambda latched: self._switch(latched=latched))
         self.pilot = Pilot(
             Listener(self._brain, settings.learn, hears_reward=settings.learn),
             settings,
             Interlock(may_move=lambda: not self._hindrance(), bases=self._cmd_vel.bases),
             self._time.now_s,
-            Recipients(self, errands, Goal(self, self._nav2)),
+            recipients,
             errands,
             WORLDS.get(settings.pose, ""),
         )
@@ -84,6 +86,7 @@ class PolicyNode(LearningNode):
         self.learn_from("reward", self.pilot.lesson.reward)
         self.learn_from("sim/reward", partial(self.pilot.lesson.reward, hint=True))
         self._spectrum = SoundSubscription(self, Image, "spectrum", self._on_spectrum, PATIENT)
+        recipients.prepare(errands)
 
     def settings_changed(self) -> None:
         continuous = self.settings.continuous and self._knows_stop()
@@ -95,6 +98,7 @@ class PolicyNode(LearningNode):
         for _ in range(ZEROS):
             if self._drive():
                 time.sleep(0.01)
+        self._goal.close()
         self._spectrum.close()
         self._cmd_vel.survey.close()
         super().close()
@@ -131,7 +135,7 @@ class PolicyNode(LearningNode):
             self.autosave.save()
 
     def _log(self, outcome: Outcome, said: str) -> None:
-        if outcome in (Outcome.FINISHED, Outcome.TEACHING):
+        if outcome not in (Outcome.OBEYED, Outcome.NOT_UNDERSTOOD):
             self.get_logger().info(said)
 
     def _knows_stop(self) -> bool:
@@ -158,6 +162,7 @@ class PolicyNode(LearningNode):
     def _survey(self) -> None:
         self._time.paused_s()
         self._sensors.survey()
+        self._goal.survey()
         if self.settings.continuous:
             self.settings_changed()  # A word for stop may have been taught meanwhile.
         self._emergency_stop.publish()

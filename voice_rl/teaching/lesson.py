@@ -49,6 +49,9 @@ class Lesson(Generic[Answer]):
     def latest(self) -> Answer | None:
         return self._credit.latest
 
+    def waiting(self, now_s: float) -> Answer | None:
+        return self._credit.waiting(now_s)
+
     def issued(self, answer: Answer, now_s: float) -> None:
         self._credit.issued(answer, now_s, rewardable=answer.recall is not None)
 
@@ -57,7 +60,7 @@ class Lesson(Generic[Answer]):
 
         A `hint` counts only for a guess, and leaves that open to a person's reward.
         """
-        answer = self._credit.waiting(now_s)
+        answer = self.waiting(now_s)
         if not (answer and answer.recall and reward and math.isfinite(reward)):
             return False
         if answer.has_amount and reward > 0:  # The memory would keep the direction alone.
