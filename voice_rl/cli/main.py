@@ -149,7 +149,7 @@ def _parser() -> argparse.ArgumentParser:
     )
     add("folders", nargs="+", type=user_path, metavar="DIR", help="words, as DIR/<word>/<name>")
     add("--others", type=user_path, metavar="DIR", **repeated("words that are each said once"))
-    add("--lessons", type=_at_least(3), default=3000, help="how many (default: %(default)s)")
+    add("--lessons", type=_at_least(3), default=2100, help="how many (default: %(default)s)")
     add("--out", type=user_path, required=True, help="the weights to write")
 
     add = command("voices", "Synthesize recordings.")

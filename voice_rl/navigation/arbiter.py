@@ -132,6 +132,7 @@ class Arbiter:
         if just_ended and self._answer == STOP and self._learning:
             return [Command(time_s, STOP, recall=recall)]  # again, now with a word to reward
         may_wait = proposal.attending and step < self._ended_at + _GRACE_STEPS
+        may_wait &= not self._utterances.speaking
         if recall is None or self._answer or not (first or (self._is_open and not may_wait)):
             return []
         self._is_open = False
@@ -159,7 +160,8 @@ class Arbiter:
         utterances, was_speaking = self._utterances, self._utterances.speaking
         utterance = utterances.step(features, speech)
         began = utterances.speaking and not was_speaking
-        if began or (self._recall and step > self._ended_at + _SAME_WORD_STEPS):
+        is_done = began and (self._answer or not self._is_open)
+        if is_done or (self._recall and step > self._ended_at + _SAME_WORD_STEPS):
             self._recall = self._answer = None
         if proposal not in (None, STOP) and utterances.speaking:
             utterance = utterances.end()  # The actor has heard that the word is over.

@@ -9,11 +9,11 @@ import numpy as np
 
 from voice_rl.audio.spectrum import STEP_S, Floats, SpectrumStream
 from voice_rl.errors import InputError
-from voice_rl.motion.actions import BAD, GO_TO, GOOD, NAME, STOP, Move, Stop
-from voice_rl.navigation.actor import WAITING, Actor, Proposal
+from voice_rl.motion.actions import BAD, GO_TO, GOOD, NAME, Move, Stop
+from voice_rl.navigation.actor import WAITING, Actor
 from voice_rl.navigation.arbiter import Arbiter, Command
 from voice_rl.navigation.brain import Brain
-from voice_rl.navigation.keywords import Keyword
+from voice_rl.navigation.keywords import Keyword, TaughtStop
 from voice_rl.navigation.one_stage import OneStageActor
 from voice_rl.navigation.unanswered import Unanswered
 from voice_rl.perception.ear import Ear
@@ -23,9 +23,8 @@ from voice_rl.teaching.memory import TaughtMemory
 
 ATTENTION_S = 6.0  # after its name, and after each command
 _STEPS_AT_ONCE = 256
-_NAME_MARGIN, _STOP_MARGIN = 0.0, 0.0
-_SAME_STOP_STEPS = 20
 _PAST_STEPS, _HUSH_STEPS = 75, 12
+_TAIL_STEPS = 2  # A name rings on for so long after its match ends.
 
 Step = tuple[int, Floats]  # its number in the stream, and its spectrum
 
@@ -74,7 +73,7 @@ class Listener:
     def reset(self) -> None:
         """Begins a new stream."""
         self._spectrum, self._buffer, self._quiet = SpectrumStream(), StepBuffer(), QuietFilter()
-        self._attends_until_s, self._called_at, self._stopped_at = -1.0, 0, -_SAME_STOP_STEPS
+        self._attends_until_s, self._called_at = -1.0, 0
         self._stop.reset()
         self._begin_afresh()
 
@@ -102,8 +101,8 @@ class Listener:
     def _find_keywords(self) -> None:
         tries, self._changes = self.brain.tries, self.memory.changes
         named = tries if self.brain.meanings[NAME.name] == NAME else []
-        self._name = Keyword(named, NAME.name, _NAME_MARGIN, comes_first=True)
-        self._stop = Keyword(tries, STOP.name, _STOP_MARGIN, comes_first=False)
+        self._name = Keyword(named, NAME.name, 0.0, comes_first=True)
+        self._stop = TaughtStop(tries)
 
     def _begin_afresh(self) -> None:
         self._ear.reset()
@@ -124,8 +123,10 @@ class Listener:
             zip(steps, proposals, heard.features, heard.speech.tolist(), strict=True)
         ):
             self._past.append(step)
-            proposal = self._with_taught_stop(step[0], proposal, features, speech)
-            issued = self._arbiter.step(step[0], proposal, features, speech)
+            if self._stop:
+                proposal = self._stop.step(step[0], proposal, features, speech)
+            if issued := self._arbiter.step(step[0], proposal, features, speech):
+                self._stop.answered(step[0])
             self.not_understood += self._unanswered.step(speech, bool(issued))
             commands += self._addressed(issued)
             ago = self._name.step(features, speech) if self._name and self.needs_name else None
@@ -134,22 +135,10 @@ class Listener:
                 return commands, [*self._without_name(ago), *steps[index + 1 :]]
         return commands, []
 
-    def _with_taught_stop(
-        self, number: int, proposal: Proposal, features: Floats, speech: float
-    ) -> Proposal:
-        if not self._stop:
-            return proposal
-        if not (self._stop.step(features, speech) or proposal.plan == (STOP,)):
-            return proposal
-        if abs(number - self._stopped_at) < _SAME_STOP_STEPS:
-            return WAITING
-        self._stopped_at = number
-        return Proposal((STOP,))
-
     def _without_name(self, ago: int) -> list[Step]:
         """What followed the name is heard again, as if the room had been quiet until then."""
         past = list(self._past)
-        hush, after = min((row for _, row in past), key=np.sum), past[-ago:]
+        hush, after = min((row for _, row in past), key=np.sum), past[_TAIL_STEPS - ago :]
         self._begin_afresh()
         return [(after[0][0] - before, hush) for before in range(_HUSH_STEPS, 0, -1)] + after
 

@@ -32,10 +32,10 @@ _NEGLIGIBLE = 0.005  # of a vote
 _SAME_WORD = 0.02  # A try with a smaller vote is left alone when a word is retaught.
 
 # In log-odds that an answer is right.
-CAUTION = 1.0  # A wrong move costs more than a missed word.
+CAUTION = 0.5  # A wrong move costs more than a missed word.
 WARINESS = 3.0  # more, when people were just talking
 OVERRIDING = 2.0  # more, to overrule the actor without its having been punished
-ALIKE = -1.0  # from being answered, at which another word is too like this one
+ALIKE = -2.0  # from being answered, at which it may well be the same word
 
 # What a guess loses, in votes.
 TAKEN = 0.1  # for each of its action's first two rewarded tries
@@ -66,12 +66,18 @@ class Recall:
     margins: Mapping[str, float]  # above zero where it is sure that it has heard this word
     without_hints: Recall | None = None  # if there are any
 
+    @property
+    def best(self) -> str | None:
+        """Of the actions that have half the leader's votes or more, the one it is surest of."""
+        half = max([*self.votes.values(), 0]) / 2
+        leading = sorted(name for name, vote in self.votes.items() if vote > half)
+        return max(leading, key=lambda name: self.margins[name], default=None)
+
     def sureness(self, action: str) -> float:
         """From 0 to 1. It acts from one half up."""
         if self.votes.get(action, 0) <= 0:
             return 0.0
-        lead = self.votes[action] / max(self.votes.values())
-        return float((1 if lead == 1 else lead / 2) / (1 + np.exp(-self.margins[action])))
+        return float((1 if action == self.best else 0.49) / (1 + np.exp(-self.margins[action])))
 
     def too_like(self, action: str) -> str:
         """Another action, whose word this could be taken for."""
@@ -147,11 +153,11 @@ class TaughtMemory:
                 return action, False
             if view and view.sureness(IGNORE) >= 0.5:
                 break
-        return (self._guess(recall.votes), True) if learning else (None, False)
+        return (self._guess(recall), True) if learning else (None, False)
 
     def _known(self, recall: Recall, proposal: str | None) -> str | None:
         votes, margins = recall.votes, recall.margins
-        best = max(sorted(votes), key=lambda name: votes[name], default=IGNORE)
+        best = recall.best or IGNORE
         sure = recall.sureness(best) >= 0.5
         if proposal:
             # A taught word that merely resembles a shipped one must not take it over.
@@ -177,8 +183,9 @@ class TaughtMemory:
         self.replace(kept + [Try(recall.features, *item) for item in rewards.items()])
         self._unanswered.clear()
 
-    def _guess(self, votes: Mapping[str, float]) -> str:
+    def _guess(self, recall: Recall) -> str:
         """What was not punished yet. A new word most likely means what has no word so far."""
+        votes = {x: vote for x, vote in recall.votes.items() if recall.margins[x] > ALIKE}
         taken = Counter(self._names[self._rewards > 0])
 
         def promise(name: str) -> float:

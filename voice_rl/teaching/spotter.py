@@ -14,6 +14,7 @@ from voice_rl.teaching.warping import Templates, directions
 
 _FARTHEST = 0.62  # No match with a higher mean cost is worth a closer look.
 _UNEVEN = np.array([0.15, 0, 0.15], np.float32)[:, None, None]  # for staying, going on and skipping
+_SLOWEST = 1.6  # times a template's length. A match could dwell on its last step for ever.
 _WAIT_STEPS = 2  # for a better match to end
 
 
@@ -46,6 +47,7 @@ class Spotter:
         choice = (totals / steps).argmin(0)
         paths[0, 2:], paths[1, 2:] = np.choose(choice, totals), np.choose(choice, steps)
         means = paths[0][self._ends] / paths[1][self._ends]
+        means[paths[1][self._ends] > _SLOWEST * self._templates.lengths] = np.inf
         self._waited += 1
         if means.min() < self._best:
             length = paths[1][self._ends][means.argmin()]

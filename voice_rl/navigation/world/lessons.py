@@ -15,6 +15,7 @@ from voice_rl.errors import InputError
 from voice_rl.navigation.training.interface import Quiz
 from voice_rl.navigation.world.clips import Clip
 from voice_rl.navigation.world.takes import CROWDED, NOISY, QUIET, Take, hear_takes
+from voice_rl.perception.utterances import AFTER, BEFORE
 
 CUES = {
     **dict.fromkeys(["yes", "good", "very good"], "good"),
@@ -24,6 +25,7 @@ CUES = {
 _DOUBTFUL = ("bed",)  # Many people's is other people's "bad".
 _MOST_WORDS, _MOST_TAKES = 12, 6
 _OTHERS = 14  # sounds in a lesson that were not taught
+_SENTENCES = 3  # in a lesson, that hold a taught word
 _OWN_VOICE = 0.6  # of the words are asked by whoever taught them, where there are takes for that
 
 Rng = np.random.Generator
@@ -61,11 +63,14 @@ class Lessons:
             asked += [any_of(later, rng) for _ in range(max(_OTHERS // 2 // count, 1))]
         names = [self._words[index][0].word for index in words]
         asked = [x for x in asked if amid_talk or (x.utterance and x.setting != CROWDED)]
-        return Quiz(
-            shown,
-            [x.features if amid_talk or not x.utterance else x.utterance.features for x in asked],
-            lambda heard, answer: asked[heard].word == names[answer],
-        )
+        heard = [
+            x.features if amid_talk or not x.utterance else x.utterance.features for x in asked
+        ]
+        meant = [x.word for x in asked]
+        for word in [] if amid_talk else heard[-_SENTENCES:]:
+            heard.append(_in_a_phrase(word, any_of(heard[: len(asked)], rng), rng))
+            meant.append("")
+        return Quiz(shown, heard, lambda index, answer: meant[index] == names[answer])
 
     def cues(self, names: Sequence[str]) -> Quiz:
         """Everything that was heard, both as an utterance and as cut out of its sentence."""
@@ -96,6 +101,14 @@ class Lessons:
         taught = [x for x in takes if x.source in sources and x.setting == setting]
         later = [x for x in takes if x.source not in sources]
         return (taught, later) if taught else self._parted(every)
+
+
+def _in_a_phrase(word: np.ndarray, other: np.ndarray, rng: Rng) -> np.ndarray:
+    """With a short word before or after it. "In the kitchen" asks for nothing."""
+    steps = rng.integers(5, 12)
+    if rng.random() < 0.7:
+        return np.concatenate([other[: BEFORE + steps], word[BEFORE:]])
+    return np.concatenate([word[:-AFTER], other[-steps - AFTER :]])
 
 
 def _going_to(clips: Sequence[Clip], rng: Rng) -> list[Clip]:
