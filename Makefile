@@ -16,7 +16,7 @@ define apt
 		$(SUDO) env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq $(1) >/dev/null; fi
 endef
 
-.PHONY: run talk test test-quick lint dev brain dialogue-brain
+.PHONY: run talk test test-quick lint dev brain dialogue-brain calibration
 
 run: .venv/.run  ## Steer the simulated robot. ARGS="voice:=guide" passes arguments.
 	$(BIN)/voice-rl run nav_sim $(ARGS)
@@ -78,6 +78,12 @@ brain: $(WORK)/default.safetensors
 dialogue-brain: | dev
 	$(call set_aside,$(WORK)/dialogue.safetensors)
 	$(TRAIN) dialogue train drawn $(ROOM_SOUNDS) --out $(WORK)/dialogue.safetensors
+
+calibration: | dev
+	$(call set_aside,$(WORK)/calibration.weights)
+	$(BIN)/voice-rl voices teaching --out $(WORK)/teaching
+	$(TRAIN) calibrate $(DATA)/words-en/train $(DATA)/words-en-more/train $(WORK)/teaching \
+		--others $(DATA)/words-many/train $(HOME_SOUNDS) --out $(WORK)/calibration.weights
 
 $(WORK)/voices/.done: | dev
 	$(BIN)/voice-rl voices training --out $(WORK)/voices

@@ -89,6 +89,14 @@ def test_some_wrong_feedback_is_outvoted_but_random_feedback_teaches_nothing(shi
     assert np.mean([scored(brain, arabic[1])["right"] for brain in runs]) < 0.45
 
 
+def test_a_second_stop_gets_no_guess(shipped, say):
+    for gap_s in (0.2, 0.35, 0.5):
+        commands = Listener(shipped, learning=True).hear(
+            np.pad(say("stop", "stop", gap_s=gap_s), 16000)
+        )
+        assert {command.action for command in commands} == {STOP}
+
+
 def test_only_a_learning_robot_guesses_and_no_reward_teaches_nothing(learner):
     word = italian("avanti")
     guesses = [learner.hear(word) for _ in range(5)]

@@ -148,7 +148,7 @@ class Listener:
             return []
         first = commands[0]
         if first.action in (GOOD, BAD):
-            return commands * self._hears_reward
+            return commands * self.learning
         if not (self._name and self.needs_name):
             return commands * (self.learning or first.action not in (NAME, GO_TO))
         if first.action != NAME and first.time_s > self._attends_until_s:

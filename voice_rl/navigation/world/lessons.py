@@ -25,7 +25,7 @@ CUES = {
 _DOUBTFUL = ("bed",)  # Many people's is other people's "bad".
 _MOST_WORDS, _MOST_TAKES = 12, 6
 _OTHERS = 14  # sounds in a lesson that were not taught
-_SENTENCES = 3  # in a lesson, that hold a taught word
+_SENTENCES = 2  # in a lesson, that hold a taught word
 _OWN_VOICE = 0.6  # of the words are asked by whoever taught them, where there are takes for that
 
 Rng = np.random.Generator
@@ -50,6 +50,8 @@ class Lessons:
         self._words = [x for x in words.values() if sum(y.setting == QUIET for y in x) > 2]
         if len(self._words) < _MOST_WORDS:
             raise InputError(f"Calibrating takes {_MOST_WORDS} words with three recordings each.")
+        quiet = (x for takes in self._words for x in takes if x.setting == QUIET)
+        self._clear = [x.utterance.features for x in quiet if x.utterance]
         odds = np.array([len(x) for x in self._words]) ** 0.7
         self._odds = odds / odds.sum()
 
@@ -64,11 +66,11 @@ class Lessons:
         names = [self._words[index][0].word for index in words]
         asked = [x for x in asked if amid_talk or (x.utterance and x.setting != CROWDED)]
         heard = [
-            x.features if amid_talk or not x.utterance else x.utterance.features for x in asked
+            x.utterance.features if x.utterance and not amid_talk else x.features for x in asked
         ]
         meant = [x.word for x in asked]
         for word in [] if amid_talk else heard[-_SENTENCES:]:
-            heard.append(_in_a_phrase(word, any_of(heard[: len(asked)], rng), rng))
+            heard.append(_in_a_phrase(word, any_of(self._clear, rng), rng))
             meant.append("")
         return Quiz(shown, heard, lambda index, answer: meant[index] == names[answer])
 
@@ -105,7 +107,7 @@ class Lessons:
 
 def _in_a_phrase(word: np.ndarray, other: np.ndarray, rng: Rng) -> np.ndarray:
     """With a short word before or after it. "In the kitchen" asks for nothing."""
-    steps = rng.integers(5, 12)
+    steps = rng.integers(6, 12)
     if rng.random() < 0.7:
         return np.concatenate([other[: BEFORE + steps], word[BEFORE:]])
     return np.concatenate([word[:-AFTER], other[-steps - AFTER :]])
