@@ -18,7 +18,7 @@ _LEAD_STEPS, _MOST_LEAD = 25, 14  # Before the name there may be a "hey", but no
 _HEARD_STEPS = 80
 _SPOKEN = 0.35  # of a word's steps, at least
 _TALK_STEPS = 32  # of speech, which is more than most single words have
-_SAME_STOP_STEPS, _WHOLE_WORD_STEPS, _ECHO_STEPS = 20, 14, 8
+_SAME_STOP_STEPS, _WHOLE_WORD_STEPS = 20, 14
 _STOP_MARGIN = -2.0  # A missed stop costs more than a needless one.
 
 
@@ -78,12 +78,11 @@ class TaughtStop:
     def reset(self) -> None:
         self._keyword.reset()
         self._due: int | None = None
-        self._stopped_at = self._answered_at = -_SAME_STOP_STEPS
+        self._stopped_at = -_SAME_STOP_STEPS
 
     def step(self, number: int, proposal: Proposal, features: Floats, speech: float) -> Proposal:
         """The actor's proposal, or a stop in its place."""
-        is_new = self._due is None and abs(number - self._answered_at) > _ECHO_STEPS
-        if self._keyword.step(features, speech) and is_new:
+        if self._keyword.step(features, speech) and self._due is None:
             self._due = number + _WHOLE_WORD_STEPS * (not self._keyword.is_amid_talk)
         if proposal.plan != (STOP,) and (self._due is None or number < self._due):
             return proposal
@@ -91,6 +90,7 @@ class TaughtStop:
         self._stopped_at = self._stopped_at if is_again else number
         return WAITING if is_again else Proposal((STOP,))
 
-    def answered(self, number: int) -> None:
-        """The whole word has been given a meaning."""
-        self._due, self._answered_at = None, number
+    def answered(self) -> None:
+        """What was said so far has been given a meaning, and is no part of a stop."""
+        self._keyword.reset()
+        self._due = None

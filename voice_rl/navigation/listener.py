@@ -126,7 +126,7 @@ class Listener:
             if self._stop:
                 proposal = self._stop.step(step[0], proposal, features, speech)
             if issued := self._arbiter.step(step[0], proposal, features, speech):
-                self._stop.answered(step[0])
+                self._stop.answered()
             self.not_understood += self._unanswered.step(speech, bool(issued))
             commands += self._addressed(issued)
             ago = self._name.step(features, speech) if self._name and self.needs_name else None
