@@ -86,7 +86,7 @@ def function(call, *arguments):
 def recall(tries):
     rng = np.random.default_rng(0)
     features = rng.integers(-127, 127, (tries, 20, FEATURES), np.int8)
-    memory = TaughtMemory([Try(x, "up", 1.0) for x in features], Brain({}).actions)
+    memory = TaughtMemory([Try(x, "up", 1.0) for x in features], ["up"])
     return function(memory.recall, Utterance(features[0].astype(np.float32), False))
 
 

@@ -137,6 +137,12 @@ def test_show_lists_what_was_taught_and_forget_drops_one_action_with_a_backup(
     assert "shipped" in refusal("brain", "forget", SHIPPED, "up")
 
 
+def test_a_brain_with_tries_too_short_or_blank_to_spot_still_listens(shipped, say):
+    sounds = [np.ones((1, 128), np.int8), np.zeros((9, 128), np.int8)]
+    brain = replace(shipped, tries=[Try(x, name, 1) for x in sounds for name in ("stop", "name")])
+    assert [x.name for x in Listener(brain).hear(say("stop"))] == ["stop"]
+
+
 def test_a_pickle_passed_off_as_a_brain_runs_no_code(tmp_path, refusal):
     class Trap:
         def __reduce__(self):

@@ -11,7 +11,7 @@ from voice_rl.navigation.actor import WAITING, Proposal
 from voice_rl.perception.sizes import FEATURE_DELAY
 from voice_rl.perception.utterances import LONGEST_STEPS, Utterance
 from voice_rl.teaching.memory import TaughtMemory, Try
-from voice_rl.teaching.spotter import Spotter
+from voice_rl.teaching.spotter import FEWEST_STEPS, Spotter
 
 _TRIES = 12  # the latest, of each kind
 _LEAD_STEPS, _MOST_LEAD = 25, 14  # Before the name there may be a "hey", but no sentence.
@@ -28,7 +28,7 @@ class Keyword:
     def __init__(self, tries: Sequence[Try], action: str, margin: float, comes_first: bool) -> None:
         self._action, self._margin, self._comes_first = action, margin, comes_first
         ours = [x for x in tries if x.action == action and not x.is_hint]
-        rewarded = [x for x in ours if x.reward > 0][-_TRIES:]
+        rewarded = [x for x in ours if x.reward > 0 and len(x.features) >= FEWEST_STEPS][-_TRIES:]
         kept = {*rewarded, *[x for x in ours if x.reward < 0][-_TRIES:]}
         self._memory = TaughtMemory([x for x in ours if x in kept], ())
         recalls = (self._memory.recall(Utterance(x.directions, False)) for x in reversed(rewarded))

@@ -20,7 +20,7 @@ def clues(utterance: Utterance, warping: Warping, ours: np.ndarray, others: np.n
     distances, steps = warping.distances, len(utterance.features)
     nearest = ours[np.argsort(distances[ours])[:_NEAREST]]
     # Noise shortens the ear's features, so a mismatch where they are short says less.
-    clarity = np.linalg.norm(utterance.features.astype(np.float32), axis=1)
+    clarity = np.linalg.norm(utterance.features.astype(np.float32), axis=1) + 1e-6
     by_try, by_step = [], []
     for index in nearest:
         at, costs = warping.path(index)

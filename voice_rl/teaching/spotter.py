@@ -12,6 +12,7 @@ from voice_rl.audio.spectrum import Floats
 from voice_rl.perception.utterances import AFTER, BEFORE, LONGEST_STEPS, Utterance
 from voice_rl.teaching.warping import Templates, directions
 
+FEWEST_STEPS = BEFORE + 2 + AFTER  # of a word, with its margins
 _FARTHEST = 0.62  # No match with a higher mean cost is worth a closer look.
 _UNEVEN = np.array([0.15, 0, 0.15], np.float32)[:, None, None]  # for staying, going on and skipping
 _SLOWEST = 1.6  # times a template's length. A match could dwell on its last step for ever.
@@ -27,9 +28,7 @@ class Spotter:
     """Warps each step as it comes, with every template free to begin anywhere."""
 
     def __init__(self, words: Sequence[Floats]) -> None:
-        self._templates = Templates(
-            [x[BEFORE:-AFTER] if len(x) > BEFORE + AFTER else x for x in words]
-        )
+        self._templates = Templates([x[BEFORE:-AFTER] for x in words])
         lengths = self._templates.lengths
         self._ends = lengths + 1, np.arange(len(words))
         # The sum of costs and the steps so far. Two rows before each template let a match begin.
@@ -57,5 +56,5 @@ class Spotter:
         wanted = BEFORE + self._steps + _WAIT_STEPS
         word = np.stack(self._past)[-wanted : AFTER - _WAIT_STEPS]
         self._best, self._steps = _FARTHEST, 0
-        is_whole = len(word) >= 2 + BEFORE + AFTER
+        is_whole = len(word) >= FEWEST_STEPS
         return Spot(Utterance(word, False, True), _WAIT_STEPS) if is_whole else None
