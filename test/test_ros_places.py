@@ -148,7 +148,8 @@ def test_errands_go_to_nav2_a_topic_and_a_service_and_a_failure_ends_them(errand
         bell = observer.watch(Float32, "bell")
         observer.node.create_service(Trigger, "dock", refuse)
         with Navigator():
-            time.sleep(2)
+            wait_for(lambda: "bt_navigator" in observer.status("base")["message"])
+            time.sleep(3)  # for Nav2 to discover the policy in turn
             say("attic")
             sees(observer, "Nav2 gave up")
             assert not any(robot.pose)
@@ -170,6 +171,7 @@ def test_stop_cancels_a_goal_that_nav2_has_yet_to_accept_and_the_watchdog_one_un
         separately("robot", errands) as programs,
     ):
         observer.wait_until_listening()
+        wait_for(lambda: "bt_navigator" in observer.status("base")["message"])
         say("garden")
         say("stop")
         wait_for(lambda: nav2.statuses[-1:] == [cancelled], 15)
@@ -181,12 +183,20 @@ def test_stop_cancels_a_goal_that_nav2_has_yet_to_accept_and_the_watchdog_one_un
 
 
 @pytest.mark.slow
+@pytest.mark.alone
 def test_a_place_is_remembered_in_the_map_and_one_in_odom_is_refused_after_a_restart(
     observer, tmp_path
 ):
-    def remember(name):
-        place.publish(String(data=name))
-        wait_for(lambda: graph.said(f"Say the word for {name}"))
+    def remember(name, lasts):
+        """AMCL's first pose comes only once it and the policy have been discovered."""
+
+        def is_asked_for():
+            place.publish(String(data=name))
+            time.sleep(0.5)
+            asked = graph.said(f"Say the word for {name}")
+            return asked and ("will not outlast a restart" not in asked[-1]) == lasts
+
+        wait_for(is_asked_for)
         say(name)
         wait_for(lambda: graph.said(f"Heard {name}"))
 
@@ -194,11 +204,9 @@ def test_a_place_is_remembered_in_the_map_and_one_in_odom_is_refused_after_a_res
     with Robot("turtlebot3"), speaking(observer) as say:
         with run("robot", "voice:=topic", "learn:=true", f"out:={brain}") as graph:
             observer.wait_until_listening()
-            remember("television")
-            assert graph.said("will not outlast a restart")
+            remember("television", lasts=False)
             with Navigator():
-                time.sleep(2)
-                remember("balcony")
+                remember("balcony", lasts=True)
         with run("robot", "voice:=topic", f"brain:={brain}"):
             observer.wait_until_listening()
             say("television")
