@@ -28,7 +28,7 @@ test: dev
 	$(PYTEST) --numprocesses 4 --dist loadgroup $(ARGS)
 
 test-quick: dev  ## Leaves out what needs a model, training, a running graph or real time.
-	$(PYTEST) -m "not slow" $(ARGS)
+	$(PYTEST) --numprocesses 2 -m "not slow" $(ARGS)
 
 lint: dev
 	$(BIN)/ruff check .

@@ -22,6 +22,8 @@ from voice_rl.navigation.world.lessons import Lessons
 from voice_rl.navigation.world.recordings import find_words, read_clip
 from voice_rl.navigation.world.scoring import in_stream
 
+pytestmark = pytest.mark.slow
+
 
 def said(text, take=0):
     return phrase(Voice("flite", "rms").say(text, np.random.default_rng(take)))
@@ -172,7 +174,6 @@ def test_teach_shows_actions_from_a_file_and_names_words_that_are_too_alike(cli,
     assert (heard["action"], heard["x"], heard["y"]) == ("c", 0, 0)
 
 
-@pytest.mark.slow
 def test_the_memorys_rule_is_learned_from_reward_and_not_from_shuffled_reward(data, monkeypatch):
     from voice_rl.navigation.training import calibrating
     from voice_rl.teaching import calibration
