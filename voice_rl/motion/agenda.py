@@ -76,9 +76,8 @@ class Agenda:
         if reason := next(filter(None, map(self._objection, items)), ""):
             return reason
         if self._is_goal(items[0]) and self.is_navigating:
-            self._items.clear()  # The new goal preempts, where a late cancel could end it too.
+            # The new goal preempts, where a late cancel could end it too.
             self._others.begin(items[0])  # type: ignore[arg-type]
-            self._has_begun = True
         else:
             self.drop()
         self._drive.give_way()

@@ -28,10 +28,8 @@ from voice_rl.teaching.memory import Recall, TaughtMemory
 _SAME_WORD_STEPS = 10  # The actor may answer a word this long after it was seen to end.
 _GRACE_STEPS = 4  # The memory waits this long for an actor that is about to answer.
 _AFTER_STOP_STEPS = 40  # "Stop, stop!" has one answer, and its second word must not get a guess.
-_SHORTEST_STEPS, _GO_TO_STEPS = (
-    6,
-    26,
-)  # of each part of "go to the kitchen", and at most of the first
+_SHORTEST_STEPS = 6  # of each part of "go to the kitchen"
+_GO_TO_STEPS = 26  # of the first part, at most
 
 
 @dataclass(frozen=True)
