@@ -6,6 +6,7 @@ teleop TOPIC: drives on TOPIC for ever.
 twist_mux FILE: passes on the input of highest priority that is neither timed out nor locked.
 logger: subscribes to cmd_vel as TwistStamped.
 talker RATE: publishes noise on audio, RATE samples a second.
+clock RATE: publishes /clock so many times a second, at the pace of real time.
 eavesdropper: prints how much audio, spectrum and cmd_vel has reached it.
 crowd COUNT: takes as many participants' places as so many ROS processes would.
 """
@@ -23,6 +24,7 @@ from action_msgs.msg import GoalInfo
 from action_msgs.srv import CancelGoal
 from geometry_msgs.msg import PoseStamped, TwistStamped
 from rclpy.executors import ExternalShutdownException
+from rosgraph_msgs.msg import Clock
 from sensor_msgs.msg import Image
 from std_msgs.msg import Bool, Int16MultiArray
 
@@ -94,6 +96,11 @@ def talker(node, rate):
     publisher = node.create_publisher(Int16MultiArray, "audio", 10)
     noise = Int16MultiArray(data=array.array("h", random.choices(range(-3000, 3000), k=640)))
     node.create_timer(640 / int(rate), lambda: publisher.publish(noise))
+
+
+def clock(node, rate):
+    publish, now = node.create_publisher(Clock, "/clock", 1).publish, node.get_clock().now
+    node.create_timer(1 / int(rate), lambda: publish(Clock(clock=now().to_msg())))
 
 
 def eavesdropper(node):

@@ -8,7 +8,6 @@ from dataclasses import replace
 
 from safetensors.numpy import save
 
-from voice_rl.audio.machines import home_noises
 from voice_rl.brains.output import Output
 from voice_rl.cli import Results
 from voice_rl.cli.training import read_backgrounds
@@ -33,7 +32,7 @@ def main(arguments: Namespace) -> Results:
     ]
     with Output(arguments.out) as out:
         heard = read_backgrounds(arguments)
-        augmentation = heard._replace(noise=home_noises(heard.noise)).augmentation()
+        augmentation = heard.in_a_home().augmentation()
         talk = [speech for source in heard.talk for speech in source]
         teacher = Lessons(read_clips(words), augmentation, talk, arguments.seed)
         from voice_rl.navigation.training.calibrating import calibrate

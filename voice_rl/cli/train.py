@@ -5,7 +5,6 @@ from __future__ import annotations
 import time
 from argparse import Namespace
 
-from voice_rl.audio.machines import home_noises
 from voice_rl.cli import Results
 from voice_rl.cli.training import read_backgrounds, training_files
 from voice_rl.navigation.brain import Brain
@@ -26,7 +25,7 @@ def main(arguments: Namespace) -> Results:
         if tunes := arguments.from_whisper or not hearing.has("judge"):
             WHISPER_TINY.fetch()
         heard = read_backgrounds(arguments, lambda x: not (arguments.leave_out and is_left_out(x)))
-        augmentation = heard._replace(noise=home_noises(heard.noise)).augmentation()
+        augmentation = heard.in_a_home().augmentation()
         meaning = None if arguments.words else english.meaning
         world = TrainingArenas(sources, augmentation, heard.talk, arguments.seed, meaning)
         # torch takes seconds to import, so bad input is found first.

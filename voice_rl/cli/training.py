@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 from voice_rl.audio.augmentation import Augmentation
 from voice_rl.audio.files import read_folder
+from voice_rl.audio.machines import home_noises
 from voice_rl.audio.spectrum import Floats
 from voice_rl.brains.output import Output
 from voice_rl.navigation.training.checkpoint_file import is_checkpoint
@@ -23,6 +24,9 @@ class Backgrounds(NamedTuple):
 
     def augmentation(self) -> Augmentation:
         return Augmentation(self.noise, self.rooms, list(chain(*self.talk)))
+
+    def in_a_home(self) -> Backgrounds:
+        return self._replace(noise=home_noises(self.noise))
 
 
 def read_backgrounds(arguments: Namespace, wanted: Callable[[Path], bool] = bool) -> Backgrounds:

@@ -13,8 +13,9 @@ from typing import Any
 
 import rclpy
 from rclpy.context import Context
-from rclpy.executors import SingleThreadedExecutor
 from rclpy.signals import SignalHandlerOptions
+
+from voice_rl.nodes.executor import Executor
 
 _SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP, signal.SIGQUIT)
 _DELIVERY_S = 0.15  # for the last zeros to reach the base
@@ -32,7 +33,7 @@ class Runner:
         self._parent = parent
         self._context, no_signals = Context(), SignalHandlerOptions.NO
         rclpy.init(args=[*ros_arguments], context=self._context, signal_handler_options=no_signals)
-        self._executors: list[SingleThreadedExecutor] = []
+        self._executors: list[Executor] = []
         self._threads: list[threading.Thread] = []
         self._failure: BaseException | None = None
         self._ending = False
@@ -47,8 +48,7 @@ class Runner:
         module = importlib.import_module(f"voice_rl.nodes.{name}")
         kind = getattr(module, name.title().replace("_", "") + "Node")
         self.nodes[name] = node = kind(context=self._context, **options)
-        executor = SingleThreadedExecutor(context=node.context)
-        executor.add_node(node)
+        executor = Executor(node)
         self._executors.append(executor)
         self._threads.append(threading.Thread(target=self._spin, args=[executor, node]))
 
@@ -98,7 +98,7 @@ class Runner:
         self._context.shutdown()
         signal.alarm(0)
 
-    def _spin(self, executor: SingleThreadedExecutor, node: Any) -> None:
+    def _spin(self, executor: Executor, node: Any) -> None:
         with self._noting_failure():
             while not self._ending:
                 executor.spin_once()
