@@ -53,10 +53,12 @@ def pytest_runtest_setup(item):
 
 @pytest.fixture(autouse=True)
 def turn_on_the_cores(request, tmp_path_factory):
-    """A graph that is starting takes both cores, and a policy that is held up ends its move."""
+    """A graph that is starting takes both cores, and a policy that is held up refuses a word or
+    ends its move. So a test that speaks to one runs alone."""
+    is_alone = "alone" in request.keywords or "say" in request.fixturenames
     with (tmp_path_factory.getbasetemp().parent / "cores.lock").open("a") as lock:
         if is_live(request.node):
-            fcntl.flock(lock, fcntl.LOCK_EX if "alone" in request.keywords else fcntl.LOCK_SH)
+            fcntl.flock(lock, fcntl.LOCK_EX if is_alone else fcntl.LOCK_SH)
         yield
 
 

@@ -51,6 +51,7 @@ def test_the_guide_talks_the_robot_from_goal_to_goal(observer):
     assert image[-1][1].encoding == "rgb8" and np.ptp([x.data for _, x in value]) > 0.1
 
 
+@pytest.mark.alone
 def test_strangers_at_a_microphone_move_the_robot_through_four_processes(data, card, observer):
     odom = observer.watch(Odometry, "nav_sim/odom")
     with separately("nav_sim", {"voice": "mic"}, card.environment) as nodes:

@@ -129,7 +129,6 @@ def test_a_rival_is_named_and_nav2_gets_nowhere_while_latched(card, observer):
         wait_for(lambda: nav2.said("cancelled") and robot.velocity == [0, 0], 5)
 
 
-@pytest.mark.alone
 def test_moves_and_stamps_follow_simulated_time(card, observer, say):
     clock, twists = observer.node.create_publisher(Clock, "/clock", 1), []
     began_s = time.monotonic()
