@@ -11,6 +11,8 @@ import signal
 import sys
 import tempfile
 import time
+from functools import cache
+from pathlib import Path
 
 import numpy as np
 import psutil
@@ -18,14 +20,20 @@ from geometry_msgs.msg import PoseStamped
 from std_msgs.msg import Int16MultiArray
 from std_srvs.srv import Trigger
 
+from benchmarks.lessons import shown
 from benchmarks.rig.observer import Observer, word_end_s
-from benchmarks.rig.processes import Neighbour, Program, Robot, run, separately, wait_for
+from benchmarks.rig.processes import Navigator, Neighbour, Program, Robot, run, separately, wait_for
 from benchmarks.rig.sound_card import SoundCard
 from benchmarks.streams import machine
 from voice_rl.audio.files import read_sound
+from voice_rl.audio.synthesis import Voice
+from voice_rl.motion.actions import Place
+from voice_rl.motion.pose import Pose
+from voice_rl.navigation.brain import Brain
 from voice_rl.storage import BUNDLED, CONFIG
 
 _OTHER_TYPE = "policy frozen, after a listener of the other Twist type has joined"
+_JOURNEY, _FAR = ", on the way to a place", Pose(60, 20, 0)
 _STARTER, _GROUP, _NODES = "starter", "group", "nodes"
 SIGNALS = {
     "Ctrl-C": (_GROUP, signal.SIGINT),
@@ -36,6 +44,7 @@ SIGNALS = {
     "exception in the policy": ("policy", signal.SIGUSR1),
     "featurizer killed": ("featurizer", signal.SIGKILL),
     "policy killed": ("policy", signal.SIGKILL),
+    "policy killed" + _JOURNEY: ("policy", signal.SIGKILL),
     "policy frozen": ("policy", signal.SIGSTOP),
     _OTHER_TYPE: ("policy", signal.SIGSTOP),
     "watchdog killed": ("watchdog", signal.SIGKILL),
@@ -44,6 +53,7 @@ SIGNALS = {
 FAULTS = [
     *SIGNALS,
     "microphone lost",
+    "microphone lost" + _JOURNEY,
     "microphone muted",
     "emergency stop",
     "emergency stop, while Nav2 drives",
@@ -89,9 +99,17 @@ def word(name):
     return np.pad(read_sound(BUNDLED / "guide" / name / "rms_0.opus"), 1600)
 
 
-def set_moving(card, robot):
+@cache
+def garden():
+    """The word for a place that is far away, and a brain that was shown it."""
+    rng = np.random.default_rng(0)
+    takes = [Voice("flite", "rms").say("garden", rng) for _ in range(4)]
+    return np.pad(takes[0], 8000), shown(Brain.load(), {Place("far", "map", _FAR): takes[1:]})
+
+
+def set_moving(card, robot, sound=None):
     for _ in range(3):  # On an overloaded machine, a word may be dropped as stale.
-        card.play(word("up"))
+        card.play(word("up") if sound is None else sound)
         with contextlib.suppress(TimeoutError):
             return wait_for(lambda: robot.velocity[0] > 0.1, 2)
 
@@ -108,7 +126,12 @@ def trial(fault, launch=False):
             arguments["cmd_vel"] = "cmd_vel_voice"
         if "Nav2" in fault:
             start(Neighbour("nav2", "cmd_vel"))
-        environment = {**card.environment, "ROS_HOME": start(tempfile.TemporaryDirectory())}
+        home, sound = start(tempfile.TemporaryDirectory()), None
+        if _JOURNEY in fault:
+            start(Navigator())
+            (sound, brain), arguments["brain"] = garden(), f"{home}/brain"
+            brain.save(Path(arguments["brain"]))
+        environment = {**card.environment, "ROS_HOME": home}
         observer = start(Observer())
         goal = observer.node.create_publisher(PoseStamped, "goal_pose", 1)
         audio = observer.watch(Int16MultiArray, "audio") if '"stop"' in fault else None
@@ -124,7 +147,7 @@ def trial(fault, launch=False):
             wait_for(goal.get_subscription_count)
             goal.publish(PoseStamped())
         else:
-            set_moving(card, robot)
+            set_moving(card, robot, sound)
         if fault == _OTHER_TYPE or "second publisher" in fault:
             start(Neighbour("logger") if fault == _OTHER_TYPE else Neighbour("talker", 16_000))
             time.sleep(1.1)  # for every node to discover it, and to act on that
@@ -138,7 +161,7 @@ def trial(fault, launch=False):
         if number:
             for process_id in victims:
                 os.kill(process_id, number)
-        elif fault == "microphone lost":
+        elif fault.startswith("microphone lost"):
             card.unplug()
         elif fault == "microphone muted":
             card.mute()

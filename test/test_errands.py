@@ -3,25 +3,47 @@
 import math
 from dataclasses import replace
 
+import numpy as np
 import pytest
 import yaml
 from hypothesis import given
 from hypothesis import strategies as st
 
+from voice_rl.audio.spectrum import STEP, spectrum
 from voice_rl.errors import InputError
 from voice_rl.motion.action_tables import Message, parse_file
 from voice_rl.motion.actions import Errand, Move, Place, Stop
 from voice_rl.motion.agenda import Agenda, Nobody
 from voice_rl.motion.drive import Drive
+from voice_rl.motion.interlock import Interlock
 from voice_rl.motion.limits import Limits
 from voice_rl.motion.locator import Locator
 from voice_rl.motion.pose import Pose
 from voice_rl.motion.velocity import STILL
+from voice_rl.navigation.arbiter import Command
 from voice_rl.navigation.brain import Brain
+from voice_rl.navigation.listener import Listener
+from voice_rl.navigation.outcomes import Outcome
+from voice_rl.navigation.pilot import Pilot
 from voice_rl.storage import CONFIG
 
 ORIGIN = Pose(0, 0, 0)
 poses = st.builds(Pose, st.floats(-5, 5), st.floats(-5, 5), st.floats(-3.1, 3.1))
+
+
+class Patient(Nobody):
+    """Takes every goal and call, and finishes none."""
+
+    cancels = 0
+
+    def objection(self, item):
+        return ""
+
+    def result(self, item):
+        return None
+
+    def cancel_goal(self):
+        self.cancels += 1
 
 
 def parsed(text):
@@ -71,6 +93,34 @@ def test_a_place_in_odom_is_trusted_only_until_the_robot_or_its_base_restarts(po
     assert not locator.distrust(place) and "restart" in Locator().distrust(place)
     locator.saw("odom", pose, now_s)
     assert "restart" in locator.distrust(place)
+
+
+@pytest.mark.parametrize(("pose", "cause"), [(Pose(3, 0, 0), "restart"), (None, "stale")])
+def test_a_goal_is_cancelled_when_odom_leaps_or_falls_silent_on_the_way(pose, cause):
+    locator, nav2 = Locator(), Patient()
+    locator.saw("odom", ORIGIN, 0)
+    agenda = Agenda(Drive(Limits()), locator, nav2)
+    assert not agenda.start("sofa", [locator.here("sofa", 0)]) and agenda.advance(0.6) is None
+    locator.saw("odom", ORIGIN, 0.7)
+    assert agenda.advance(0.8) is None
+    if pose:
+        locator.saw("odom", pose, 0.85)
+    assert cause in agenda.advance(0.9 if pose else 1.3) and nav2.cancels == 1
+
+
+@pytest.mark.parametrize(("muted", "cause"), [(False, "no sound"), (True, "muted")])
+def test_an_errand_that_only_calls_ends_when_nobody_could_say_stop(shipped, muted, cause):
+    call = Message("dock", "call", "dock", "std_srvs/Trigger", {})
+    listener = Listener(replace(shipped, further_actions=(Errand("dock"),)))
+    pilot = Pilot(listener, Limits(), Interlock(), others=Patient(), errands={"dock": (call, call)})
+    answers = [[Command(0, Errand("dock"))]]
+    listener.feed = lambda _: answers.pop() if answers else []
+    for step in range(50):
+        if muted or step < 20:
+            pilot.hear(spectrum(np.zeros(2 * STEP, np.float32))[:4], 0, step / 25)
+        pilot.velocity(step / 25)
+        assert pilot.busy or step >= 20
+    assert not pilot.busy and cause in pilot.outcomes.details[Outcome.CUT_SHORT]
 
 
 def test_a_place_is_in_the_map_where_there_is_one_with_odometry_since_the_last_fix():

@@ -31,7 +31,7 @@ def saved(tmp_path):
     [
         ("nav_sim", {"voice": "mic"}, "/nav_sim", "/nav_sim/cmd_vel"),
         ("nav_sim", {"voice": "guide", "namespace": "/"}, "/", "/cmd_vel"),
-        ("turtlesim", {}, "/", "/turtle1/cmd_vel"),
+        ("turtlesim", {}, "/turtlesim", "/turtle1/cmd_vel"),
         ("turtlesim", {"voice": "guide"}, "/turtlesim", "/turtle1/cmd_vel"),
         ("turtlesim", {"voice": "guide", "namespace": "a"}, "/a", "/a/turtle1/cmd_vel"),
         ("robot", {"voice": "guide"}, "/", "/cmd_vel"),
@@ -96,7 +96,7 @@ def test_a_file_that_sets_nothing_or_is_misspelt_is_named(saved):
 @pytest.mark.parametrize("graph", ["nav_sim", "turtlesim"])
 def test_a_real_robots_file_cannot_aim_a_simulation_at_its_base(saved, graph):
     given = {"params_file": saved("/**: {ros__parameters: {namespace: a, cmd_vel: /cmd_vel}}")}
-    simulated, usual = (describe(graph, {**x, "voice": "guide"}) for x in (given, {}))
+    simulated, usual = (describe(graph, {**x, "voice": "mic"}) for x in (given, {}))
     assert (simulated.namespace, simulated.remappings) == (usual.namespace, usual.remappings)
     assert describe("robot", given).namespace == "/a"
 

@@ -10,6 +10,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 from action_msgs.msg import GoalStatus
+from geometry_msgs.msg import PoseStamped
 from nav_msgs.msg import Odometry
 from sensor_msgs.msg import JointState
 from std_msgs.msg import Float32, Int16MultiArray, String
@@ -180,6 +181,30 @@ def test_stop_cancels_a_goal_that_nav2_has_yet_to_accept_and_the_watchdog_one_un
         wait_for(lambda: robot.velocity[0] > 0.4, 15)
         programs["policy"].send_signal(signal.SIGKILL)
         wait_for(lambda: nav2.statuses.count(cancelled) == 2 and not any(robot.velocity), 2)
+
+
+@pytest.mark.slow
+@pytest.mark.alone
+def test_no_goal_that_nav2_is_slow_to_take_is_left_unguarded(errands, observer):
+    cancelled, goals = GoalStatus.STATUS_CANCELED, observer.watch(PoseStamped, "goal_pose")
+    with (
+        Robot("turtlebot3") as robot,
+        Navigator(accepts_s=3.5) as nav2,
+        speaking(observer) as say,
+        separately("robot", errands) as programs,
+    ):
+        observer.wait_until_listening()
+        wait_for(lambda: "bt_navigator" in observer.status("base")["message"])
+        say("garden")
+        say("garden")
+        wait_for(lambda: nav2.statuses[-1:] == [cancelled], 15)
+        assert len(goals) == 1 and programs["policy"].said("yet to take the last goal")
+        say("garden")
+        wait_for(lambda: len(goals) == 2)
+        time.sleep(0.2)
+        programs["policy"].send_signal(signal.SIGKILL)
+        wait_for(lambda: nav2.statuses.count(cancelled) == 2, 6)
+        assert robot.pose[0] < 0.15
 
 
 @pytest.mark.slow

@@ -15,12 +15,16 @@ from voice_rl.motion.actions import NAME, STOP, Errand, Move
 from voice_rl.motion.interlock import Interlock
 from voice_rl.motion.limits import Limits
 from voice_rl.motion.pose import Pose
+from voice_rl.navigation.actor import WAITING, Proposal
+from voice_rl.navigation.arbiter import Arbiter
 from voice_rl.navigation.listener import ATTENTION_S, Listener
 from voice_rl.navigation.pilot import Pilot
 from voice_rl.navigation.world.clips import read_clips
 from voice_rl.navigation.world.lessons import Lessons
 from voice_rl.navigation.world.recordings import find_words, read_clip
 from voice_rl.navigation.world.scoring import in_stream
+from voice_rl.perception.ear import Ear
+from voice_rl.teaching.memory import TaughtMemory
 
 pytestmark = pytest.mark.slow
 
@@ -114,6 +118,35 @@ def test_a_taught_stop_is_heard_inside_a_sentence(shipped):
     for take in (1, 2, 3):
         robot.hears(said("basta", take))
     assert robot.listener.knows_stop and names(Listener(robot.brain), *sentence) == ["stop"]
+
+
+def test_no_guess_takes_the_place_of_a_taught_stop_while_it_is_under_way(shipped):
+    robot = Robot(shipped)
+    robot.show("stop")
+    for take in (1, 2, 3):
+        robot.hears(said("enough", take))
+    robot.pilot.drive.limits = Limits(continuous=True)
+    assert robot.hears(said("forward")) and robot.pilot.busy
+    guess, stop = robot.hears(said("oh enough"))
+    assert guess.guess and (stop.action, stop.guess) == (STOP, False) and not robot.pilot.busy
+
+
+def test_a_guessed_stop_does_not_swallow_the_actors(shipped):
+    arbiter = Arbiter(TaughtMemory([], ["stop"]), shipped, learning=True, hears_reward=False)
+    heard, commands = Ear(shipped.weights).feed(spectrum(stream(said("umbrella")))[:320]), []
+    for step, (features, speech) in enumerate(zip(heard.features, heard.speech, strict=True)):
+        proposal = Proposal((STOP,)) if len(commands) == 1 else WAITING
+        commands += arbiter.step(step, proposal, features, speech)
+    assert [(x.action, x.guess) for x in commands] == [(STOP, True), (STOP, False)]
+
+
+def test_nothing_that_is_said_teaches_while_the_emergency_stop_is_latched(shipped):
+    for latched in (False, True):
+        robot = Robot(shipped)
+        robot.hears(said("left"))
+        robot.pilot.switch(robot.listener.time_s, latched=latched)
+        robot.hears(said("no"))
+        assert bool(robot.brain.tries) != latched
 
 
 def test_real_yes_and_no_are_reward_but_no_does_not_unteach_a_stop(shipped, data):

@@ -122,7 +122,9 @@ class Agenda:
         if isinstance(item, Message) or (isinstance(item, Place) and self._is_goal(item)):
             if is_new:
                 self._others.begin(item)
-            return self._others.result(item)
+                self._moved_s = now_s
+            fault = self._pose_fault(item, now_s) if isinstance(item, Place) else ""
+            return fault or self._others.result(item)
         if isinstance(item, Move):
             refusal = self._drive.take_step(item, now_s) if is_new else ""
             return refusal or (None if self._drive.moving else "")
@@ -130,6 +132,11 @@ class Agenda:
             self._moved_s, self._moves = now_s, 0 if is_new else self._moves
             return None
         return self._approach(item, now_s)
+
+    def _pose_fault(self, goal: Place, now_s: float) -> str:
+        """Odometry is not read while idle, so it counts only once it was seen on the way."""
+        is_stale = self._locator.seen_s > self._moved_s and self._locator.is_lost(now_s)
+        return self._locator.distrust(goal) or "odom went stale" * is_stale
 
     def _approach(self, place: Place, now_s: float) -> str | None:
         if self._locator.seen_s < self._moved_s + _SETTLE_S:

@@ -77,12 +77,14 @@ class Interlock:
     def set_off(self) -> None:
         self._given_to = self._bases()
 
-    def reason_to_stop(self, now_s: float, duration_s: float) -> str:
-        """Why the move under way, which is to last this long, must end. Empty if it may go on."""
+    def reason_to_stop(self, now_s: float, duration_s: float, moves: bool = True) -> str:
+        """Why what is under way, and is to last this long, must end. Empty if it may go on."""
         if self.is_deaf(now_s):
             return "no sound arrived"
         if self._muted_frames >= MUTED_FRAMES and duration_s > BRIEF_S:
             return "the microphone was muted, or has a noise gate"
+        if not moves:
+            return ""
         if self._bases() != self._given_to:
             return "a base came or went"
         return "" if self._may_move() else "the base, the watchdog or the clock was lost"

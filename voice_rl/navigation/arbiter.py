@@ -100,6 +100,7 @@ class Arbiter:
         self._recall: Recall | None = None  # of the word that has just ended
         self._ended_at, self._stopped_at = 0, -_AFTER_STOP_STEPS
         self._answer: Action | None = None  # what that word, or the one being said, has led to
+        self._is_guess = False  # that answer
         self._is_open = False  # whether the memory has yet to answer that word
         self._is_passed = False  # whether the last commands were just what the actor proposed
 
@@ -110,6 +111,7 @@ class Arbiter:
         if (proposal.follows or proposal.amends) and not self._is_passed:
             proposal = WAITING  # The rest of a sentence is nothing without its start.
         commands = self._settle(step, time_s, proposal, features, speech)
+        self._is_guess = commands[0].guess if commands else self._is_guess
         if any(isinstance(x.action, Stop) and not x.guess for x in commands):
             self._stopped_at = step
         if proposal.plan or commands:
@@ -124,7 +126,7 @@ class Arbiter:
         recall = self._recall
 
         if first and (recall is None or first == STOP or proposal.follows or proposal.amends):
-            repeated = recall is not None and first == self._answer == STOP
+            repeated = recall is not None and first == self._answer == STOP and not self._is_guess
             self._answer = first
             return [] if repeated else _commands(time_s, proposal, recall)
         if just_ended and self._answer == STOP and self._learning:

@@ -9,7 +9,7 @@ import numpy as np
 
 from voice_rl.audio.spectrum import STEP_S, Floats, SpectrumStream
 from voice_rl.errors import InputError
-from voice_rl.motion.actions import BAD, GO_TO, GOOD, NAME, Move, Stop
+from voice_rl.motion.actions import BAD, GO_TO, GOOD, NAME, STOP, Move, Stop
 from voice_rl.navigation.actor import WAITING, Actor
 from voice_rl.navigation.arbiter import Arbiter, Command
 from voice_rl.navigation.brain import Brain
@@ -35,6 +35,7 @@ class Listener:
     The actor proposes commands; the taught memory overrides it where it knows the word. With
     `learning`, a word that neither knows is answered with a guess. With `hears_reward`, "good" and
     "bad" are commands too. With `needs_name`, a brain that has a name must be called by it.
+    While the robot `is_under_way`, only another taught word can take the place of a taught stop.
     """
 
     def __init__(
@@ -45,7 +46,7 @@ class Listener:
         needs_name: bool = True,
     ) -> None:
         self.brain, self.learning, self.needs_name = brain, learning, needs_name
-        self._hears_reward = hears_reward
+        self._hears_reward, self.is_under_way = hears_reward, False
         guesses = [x.name for x in brain.actions if isinstance(x, Move | Stop)]
         self.memory = TaughtMemory(brain.tries, guesses)
         self._ear = Ear(brain.weights)
@@ -125,7 +126,9 @@ class Listener:
             self._past.append(step)
             if self._stop:
                 proposal = self._stop.step(step[0], proposal, features, speech)
-            if issued := self._arbiter.step(step[0], proposal, features, speech):
+            issued = self._arbiter.step(step[0], proposal, features, speech)
+            is_settled = any(x.taught or (x.action == STOP and not x.guess) for x in issued)
+            if is_settled or (issued and not self.is_under_way):
                 self._stop.answered()
             self.not_understood += self._unanswered.step(speech, bool(issued))
             commands += self._addressed(issued)

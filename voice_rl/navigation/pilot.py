@@ -47,7 +47,7 @@ class Pilot:
         self.listener, self.interlock, self._clock = listener, interlock, clock
         self.drive, self.locator = Drive(limits), Locator(world)
         self.agenda = Agenda(self.drive, self.locator, others or Nobody())
-        self._errands, self._now_s = errands or {}, 0.0
+        self._errands, self._errand_began_s, self._now_s = errands or {}, 0.0, 0.0
         self.lesson: Lesson[Command] = Lesson(listener.memory)
         self._showing = Showing(
             listener.brain, self.lesson, lambda x: self.locator.here(x, self._robot_s(self._now_s))
@@ -81,6 +81,7 @@ class Pilot:
         listener, began_s = self.listener, time.perf_counter()
         not_understood, unaddressed = listener.not_understood, listener.unaddressed
         listener.needs_name = not self._showing.is_open(now_s)
+        listener.is_under_way = self.busy
         heard = listener.feed(frames)
         self.interlock.heard(frames, age_s, now_s)
         self.ages_s.append(age_s + time.perf_counter() - began_s)
@@ -134,6 +135,9 @@ class Pilot:
         duration_s = math.inf if agenda.will_drive else drive.duration_s
         if drive.moving or agenda.will_drive:
             self._cut_short(self.interlock.reason_to_stop(now_s, duration_s), now_s)
+        elif agenda.busy:
+            so_far_s = now_s - self._errand_began_s
+            self._cut_short(self.interlock.reason_to_stop(now_s, so_far_s, moves=False), now_s)
         if agenda.busy and (result := agenda.advance(robot_s)) is not None:
             ending = Outcome.CUT_SHORT if result else Outcome.FINISHED
             self.outcomes.add(ending, now_s, result or agenda.name)
@@ -149,7 +153,7 @@ class Pilot:
 
     def _obey(self, steps: list[Command], now_s: float) -> list[Command]:
         """Takes one answer, and carries out all of it or none."""
-        if self._is_teaching(steps[0], now_s):
+        if self.interlock.listening and self._is_teaching(steps[0], now_s):
             return []
         if reason := self._carry_out(steps, now_s):
             self.outcomes.add(Outcome.REFUSED, now_s, reason)
@@ -220,6 +224,7 @@ class Pilot:
             return "it knows no word for stop yet"
         if drives(items):
             self.interlock.set_off()
+        self._errand_began_s = now_s
         return self.agenda.start(action.name, items)
 
     def _interrupt(self, now_s: float) -> None:

@@ -153,7 +153,7 @@ def _settle(
     for values in by_node.values():
         values |= passed
     everyone, unfiled = by_node[""], GRAPHS[graph] | dict(passed)
-    if graph != "robot" and _is_simulated(graph, everyone):
+    if _is_kept_apart(graph, everyone):
         # A real robot's file must not aim a simulation at its base.
         for key in ("namespace", "cmd_vel"):
             if everyone.get(key) != unfiled.get(key):
@@ -174,7 +174,7 @@ def _node(name: str, values: Mapping[str, Any]) -> NodeSpec:
 
 def _namespace(graph: str, values: Mapping[str, Any], within: str) -> str:
     """A simulation gets its own, so that no real robot takes its velocities, sound or reward."""
-    own = graph if graph != "robot" and _is_simulated(graph, values) else ""
+    own = graph if _is_kept_apart(graph, values) else ""
     _require_ros_name("namespace", values.get("namespace", ""))
     return posixpath.normpath(posixpath.join(within, (values.get("namespace") or own).strip("/")))
 
@@ -185,6 +185,10 @@ def _require_ros_name(key: str, name: str) -> None:
             f'{key} cannot be "{name}". '
             f"ROS names take up to {_LONGEST_ROS_NAME} letters, digits, _ and /."
         )
+
+
+def _is_kept_apart(graph: str, values: Mapping[str, Any]) -> bool:
+    return graph == "turtlesim" or (graph != "robot" and _is_simulated(graph, values))
 
 
 def _is_simulated(graph: str, values: Mapping[str, Any]) -> bool:

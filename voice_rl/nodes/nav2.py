@@ -16,7 +16,7 @@ from voice_rl.motion.actions import Place
 from voice_rl.nodes.messages import LATCHED, PUBLISH, from_pose
 
 SETTLES_S = 1.0  # Nav2 goes on sending for a moment after a goal is cancelled.
-_USUALLY_ACCEPTS_S, _ACCEPTS_S = 0.3, 5.0
+_USUALLY_ACCEPTS_S, ACCEPTS_S = 0.3, 5.0
 _ENDINGS = {
     GoalStatus.STATUS_SUCCEEDED: "",
     GoalStatus.STATUS_CANCELED: "the goal was cancelled",
@@ -74,7 +74,13 @@ class Goal:
         self._id: bytes | None = None
         self._sent_s, self._is_unwanted, self._owes_cancel = -math.inf, False, False
 
+    @property
+    def _is_awaited(self) -> bool:
+        return self._id is None and time.monotonic() - self._sent_s < 2 * ACCEPTS_S
+
     def objection(self) -> str:
+        if self._is_awaited:  # Its id would be taken for the next one's.
+            return "Nav2 has yet to take the last goal"
         is_there = self._publisher.get_subscription_count()
         if is_there and self._node.count_publishers(self._status.topic_name):
             return "" if self._nav2.can_cancel("navigate_to_pose") else "Nav2 is not ready"
@@ -91,7 +97,7 @@ class Goal:
     def result(self) -> str | None:
         """None while it lasts, and then why it failed, if it did."""
         if self._id is None:
-            return None if time.monotonic() - self._sent_s < _ACCEPTS_S else "Nav2 took no goal"
+            return None if time.monotonic() - self._sent_s < ACCEPTS_S else "Nav2 took no goal"
         ending = _ENDINGS.get(self._statuses.get(self._id, GoalStatus.STATUS_ABORTED))
         return (self.objection() or None) if ending is None else ending
 
@@ -110,7 +116,7 @@ class Goal:
 
     def close(self) -> None:
         """Nobody will be left to see a goal accepted after it was cancelled."""
-        if self._is_unwanted and self._id is None and time.monotonic() - self._sent_s < _ACCEPTS_S:
+        if self._is_unwanted and self._id is None and time.monotonic() - self._sent_s < ACCEPTS_S:
             time.sleep(_USUALLY_ACCEPTS_S)
             self._nav2.cancel()
 
@@ -118,7 +124,7 @@ class Goal:
         statuses = {bytes(x.goal_info.goal_id.uuid): x.status for x in message.status_list}
         new = [key for key in statuses if key not in self._statuses]
         self._statuses = statuses
-        if new and self._id is None and time.monotonic() - self._sent_s < 2 * _ACCEPTS_S:
+        if new and self._is_awaited:
             self._id = new[-1]
             if self._is_unwanted:  # The cancel came before Nav2 had a goal to cancel.
                 self.cancel()

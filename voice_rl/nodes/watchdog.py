@@ -15,7 +15,7 @@ from voice_rl.nodes.base import VoiceNode
 from voice_rl.nodes.cmd_vel import SURVEY_S, CmdVel
 from voice_rl.nodes.diagnostics import STEADY
 from voice_rl.nodes.messages import LATCHED, PUBLISH, SUBSCRIBE
-from voice_rl.nodes.nav2 import SETTLES_S, Nav2
+from voice_rl.nodes.nav2 import ACCEPTS_S, SETTLES_S, Nav2
 
 TIMEOUT_S = 0.18
 
@@ -28,7 +28,7 @@ class WatchdogNode(VoiceNode):
         self._nav2 = Nav2(self, self._on_nav2_cancelled, ["navigate_to_pose"])
         self._zeros = self.create_timer(1 / PUBLISH_HZ, self._send_zero, clock=STEADY)
         self._zeros.cancel()
-        self._zeros_until_s = 0.0
+        self._zeros_until_s = self._cancels_until_s = 0.0
         self._timeout = self.create_timer(TIMEOUT_S, self._on_timeout, clock=STEADY)
         self._timeout.cancel()
         self.create_subscription(Bool, "policy/moving", self._on_moving, SUBSCRIBE)
@@ -55,6 +55,7 @@ class WatchdogNode(VoiceNode):
             self._cmd_vel.switch_to(kind.data)
 
     def _on_moving(self, moving: Bool) -> None:
+        self._cancels_until_s = 0.0
         if moving.data:
             self._timeout.reset()
             self._announce()
@@ -62,6 +63,7 @@ class WatchdogNode(VoiceNode):
             self._timeout.cancel()
 
     def _on_timeout(self) -> None:
+        self._cancels_until_s = time.monotonic() + ACCEPTS_S  # A goal may still be on its way.
         self._stop()
         self.get_logger().error("The policy went silent during a move, so the base was stopped.")
 
@@ -78,6 +80,8 @@ class WatchdogNode(VoiceNode):
 
     def _send_zero(self) -> None:
         self._cmd_vel.publish(STILL)
+        if time.monotonic() < self._cancels_until_s:
+            self._nav2.cancel()
         if time.monotonic() > self._zeros_until_s:
             self._zeros.cancel()
 
