@@ -48,10 +48,14 @@ def test_speech_stays_on_the_robot_and_shows_there(machines, card, say, setup):
         # A server that is elsewhere cannot introduce rqt to the sound, so rqt does without it.
         own = {} if setup == "server on the laptop" else environment
         near = start(Neighbour("eavesdropper", environment=own, on=robot))
-        start(run("robot", environment={**card.environment, **environment}, on=robot))
-        wait_for(lambda: {"audio", "spectrum"} <= heard(near), 60)
-        wait_for(lambda: card.play(say("up", gap_s=0.6)) or heard(far))
-        time.sleep(0.5)
+        # Now and then a discovery server fails to introduce the watchdog, until a restart.
+        for _ in range(3 if "server" in setup else 1):
+            with run("robot", environment={**card.environment, **environment}, on=robot):
+                wait_for(lambda: {"audio", "spectrum"} <= heard(near), 60)
+                with contextlib.suppress(TimeoutError):
+                    wait_for(lambda: card.play(say("up", gap_s=0.6)) or heard(far))
+                    time.sleep(0.5)
+                    break
         assert heard(far) == {"cmd_vel"}
 
 
