@@ -8,6 +8,7 @@ import argparse
 import contextlib
 import os
 import signal
+import subprocess
 import sys
 import tempfile
 import time
@@ -86,13 +87,20 @@ def graph(arguments, environment, launch, has_starter):
         nodes = [x.pid for x in children if name in (x.cmdline()[1].rpartition("/")[2], _NODES)]
         return {_STARTER: [program.pid], _GROUP: [-program.pid]}.get(name, nodes)
 
-    with program:
-        try:
-            yield process_ids
-        finally:
-            for child in children:
-                with contextlib.suppress(psutil.NoSuchProcess):
-                    child.resume()
+    try:
+        with program:
+            try:
+                yield process_ids
+            finally:
+                for child in children:
+                    with contextlib.suppress(psutil.NoSuchProcess):
+                        child.resume()
+    except subprocess.TimeoutExpired:
+        if not launch:
+            raise
+        print(
+            "ros2 launch had to be killed, after:", *program.lines[-6:], sep="\n", file=sys.stderr
+        )
 
 
 def word(name):
